@@ -1,0 +1,110 @@
+"""Errors that a caller can act on. Each carries a stable code and knows nothing of HTTP."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing wrong with an input, and where it is."""
+
+    message: str
+    field: str | None = None
+    line: int | None = None
+    column: str | None = None
+    value: str | None = None
+
+    def __str__(self) -> str:
+        place = [f"line {self.line}"] if self.line is not None else []
+        if self.column is not None:
+            place.append(f"column {self.column!r}")
+        elif self.field is not None:
+            place.append(self.field)
+        if self.value is not None:
+            place.append(f"value {self.value!r}")
+        return f"{', '.join(place)}: {self.message}" if place else self.message
+
+
+class SearchrocError(Exception):
+    """Base of every error that is a sentence for the user rather than a bug."""
+
+    code = "error"
+
+    def __init__(self, detail: str, *, faults: Iterable[Fault] = ()) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.faults = tuple(faults)
+
+
+class InvalidInput(SearchrocError, ValueError):
+    code = "invalid_input"
+
+    @classmethod
+    def at(cls, field: str, message: str) -> "InvalidInput":
+        fault = Fault(message, field=field)
+        return cls(str(fault), faults=[fault])
+
+
+class MalformedBody(SearchrocError):
+    code = "malformed_body"
+
+
+class LimitExceeded(SearchrocError):
+    """Too many of something, or something too long or too deep."""
+
+    code = "limit_exceeded"
+
+
+class TooLarge(LimitExceeded):
+    """Too many bytes."""
+
+    code = "too_large"
+
+
+class NotFound(SearchrocError):
+    code = "not_found"
+
+
+class Conflict(SearchrocError):
+    code = "conflict"
+
+
+class Unauthenticated(SearchrocError):
+    code = "unauthenticated"
+
+
+class Forbidden(SearchrocError):
+    code = "forbidden"
+
+
+class IncompatibleDatabase(SearchrocError):
+    code = "incompatible_database"
+
+
+class TryLater(SearchrocError):
+    """The same request may succeed after `retry_after` seconds."""
+
+    def __init__(self, detail: str, *, retry_after: int = 2) -> None:
+        super().__init__(detail)
+        self.retry_after = retry_after
+
+
+class RateLimited(TryLater):
+    code = "rate_limited"
+
+
+class Busy(TryLater):
+    code = "busy"
+
+
+class DatabaseUnavailable(TryLater):
+    code = "database_unavailable"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence naming the nearest known name, or all of them when none is near."""
+    names = list(known)
+    if nearest := difflib.get_close_matches(name[:100].lower(), names, n=1):
+        return f"Did you mean {nearest[0]!r}?"
+    return f"Known names: {', '.join(names)}." if names else "None is accepted here."

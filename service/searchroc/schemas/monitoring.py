@@ -1,0 +1,172 @@
+"""Answers about change over time, the engines themselves, and what to fix."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from searchroc.schemas.analyses import InferredAnalysis
+from searchroc.schemas.base import Interval, Output
+from searchroc.schemas.reports import ContentOut, Counts
+
+
+class Figures(Output):
+    """How search did over one stretch of time."""
+
+    reports: int
+    relevant: int
+    non_relevant: int
+    queries: int
+    share_relevant: float | None
+    share_relevant_interval: Interval | None
+    auc: float | None
+    auc_interval: Interval | None
+    fmr: float | None
+    fmr_interval: Interval | None
+    fnmr: float | None
+    fnmr_interval: Interval | None
+
+
+class Period(Figures):
+    start: date
+    end: date
+    """The period's last day."""
+
+
+class Trend(InferredAnalysis):
+    measure: str
+    threshold: float
+    interval: str
+    periods: list[Period]
+
+
+class Condition(Output):
+    name: Literal["min_auc", "max_fmr", "max_fnmr", "auc_fell", "share_relevant_fell"]
+    value: float | None
+    """In the window."""
+    reference: float | None
+    """The limit, or the baseline's value."""
+    p_value: float | None
+    """One-sided, before allowing for the number of conditions; null if the data cannot test it."""
+    failed: bool
+
+
+class Check(InferredAnalysis):
+    measure: str
+    threshold: float
+    min_auc: float | None
+    max_fmr: float | None
+    max_fnmr: float | None
+    min_reports: int
+    baseline: str
+    max_silence: str | None
+    false_alarm_rate: float
+    status: Literal["silent", "insufficient_data", "degraded", "ok"]
+    reasons: list[str]
+    conditions: list[Condition]
+    last_report_at: datetime | None
+    window: Figures
+    before: Figures
+    """The baseline period."""
+
+
+class RankShare(Output):
+    rank: int
+    reports: int
+    share_relevant: float
+    interval: Interval | None
+
+
+class EngineDifference(Output):
+    """This engine's mean minus that of `against`, over the queries that both served."""
+
+    metric: Literal["precision", "ndcg", "reciprocal_rank", "average_precision"]
+    queries: int
+    difference: float | None
+    interval: Interval | None
+    p_value: float | None
+    adjusted_p_value: float | None
+    """Holm's adjustment, over all the differences in the answer."""
+
+
+class EngineFigures(Output):
+    engine: str | None
+    """Null for the reports that name none."""
+    reports: int
+    """On results that the engine showed."""
+    share_relevant: float | None
+    share_relevant_interval: Interval | None
+    by_rank: list[RankShare]
+    own_auc: float | None
+    """The area of the engine's own score, or of its rank."""
+    own_auc_interval: Interval | None
+    own_auc_basis: Literal["score", "rank"] | None
+    measure_auc: float | None
+    """The area of the collection's measure on the results that the engine showed."""
+    measure_auc_interval: Interval | None
+    queries: int
+    """How many the ranking metrics are averaged over."""
+    precision: float | None
+    precision_interval: Interval | None
+    ndcg: float | None
+    ndcg_interval: Interval | None
+    reciprocal_rank: float | None
+    reciprocal_rank_interval: Interval | None
+    average_precision: float | None
+    average_precision_interval: Interval | None
+    judged: float | None
+    """The share of the top k positions that somebody judged."""
+    differences: list[EngineDifference] | None
+
+
+class Engines(InferredAnalysis):
+    measure: str
+    k: int
+    against: str | None
+    engines: list[EngineFigures]
+
+
+class FailingQuery(Output):
+    query: ContentOut
+    """As it was last reported."""
+    query_id: str | None
+    reports: int
+    relevant: int
+    non_relevant: int
+    share_relevant: float
+    failure_lower_bound: float
+    """The share of "no" is at least this, by Wilson's interval; the list is ordered by it."""
+
+
+class FailingQueries(InferredAnalysis):
+    total: int
+    items: list[FailingQuery]
+    next: str | None
+
+
+class Mismatch(Output):
+    """A query and a document on which most readers contradict the measure."""
+
+    kind: Literal["accepted_without_overlap", "rejected_close_match"]
+    report_id: str
+    """The latest report that contradicts it."""
+    query: ContentOut
+    document_id: str | None
+    document: ContentOut
+    relevant: int
+    """Readers who said yes."""
+    non_relevant: int
+    counts: Counts
+    dissimilarity: float
+
+
+class Mismatches(InferredAnalysis):
+    measure: str
+    kind: str | None
+    max_dissimilarity: float | None
+    total: int
+    items: list[Mismatch]
+    next: str | None
+
+
+class Health(Output):
+    status: Literal["ok"] = "ok"
+    version: str

@@ -1,0 +1,197 @@
+"""Readers' reports."""
+
+from datetime import datetime
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    Discriminator,
+    Field,
+    Strict,
+    StrictBool,
+    Tag,
+    WithJsonSchema,
+    model_validator,
+)
+
+from searchroc import limits
+from searchroc.schemas.base import (
+    EngineName,
+    Identifier,
+    Input,
+    Note,
+    Output,
+    PageSize,
+    Rank,
+    Text,
+    Time,
+)
+
+
+def _check_bits(values: list[Any]) -> list[int]:
+    for position, value in enumerate(values):
+        if value not in (0, 1):
+            raise ValueError(f"a vector holds only 0 and 1, but position {position} is {value!r:.40}")
+    return [int(value) for value in values]
+
+
+def _check_total_length(entries: list[str]) -> list[str]:
+    if sum(map(len, entries)) > limits.TEXT_CHARACTERS:
+        raise ValueError(f"longer in all than the limit of {limits.TEXT_CHARACTERS:,} characters")
+    return entries
+
+
+def _kind_of_content(value: object) -> str | None:
+    if isinstance(value, str):
+        return "<text>"
+    if isinstance(value, list):
+        return "<list>" if not value or isinstance(value[0], str) else "<vector>"
+    return None
+
+
+Texts = Annotated[list[Text], Field(max_length=limits.LIST_ENTRIES), AfterValidator(_check_total_length)]
+Vector = Annotated[
+    list[Any],
+    Field(max_length=limits.LIST_ENTRIES),
+    AfterValidator(_check_bits),
+    WithJsonSchema({"type": "array", "items": {"type": "integer", "enum": [0, 1]}, "minItems": 1}),
+]
+Content = Annotated[
+    Annotated[Text, Tag("<text>")] | Annotated[Texts, Tag("<list>")] | Annotated[Vector, Tag("<vector>")],
+    Discriminator(
+        _kind_of_content,
+        custom_error_type="content_type",
+        custom_error_message="must be text, a list of strings, or a vector of 0 and 1",
+    ),
+]
+ContentOut = str | list[str] | list[int]
+
+
+class Report(Input):
+    """A reader's answer to "was this result relevant?"."""
+
+    id: Identifier | None = None
+    """Makes a retry safe. With a submit key it must be a random UUID."""
+    query: Content
+    """Text, a list of strings, or a binary vector."""
+    document: Content | None = None
+    """Like `query`. Leave it out to take the document from the catalogue."""
+    relevant: StrictBool
+    document_id: Identifier | None = None
+    query_id: Identifier | None = None
+    """Names the information need. Without it, equal descriptor sets are one query."""
+    grade: Annotated[float, Strict(), Field(ge=-1e6, le=1e6)] | None = None
+    """A graded judgement, used as the gain in nDCG."""
+    rank: Annotated[Rank, Strict()] | None = None
+    """The result's position, from 1."""
+    score: Annotated[float, Strict()] | None = None
+    """The engine's own score; higher is better."""
+    engine: EngineName | None = None
+    reporter: Identifier | None = None
+    """Who answered. It is stored as a keyed hash."""
+    reported_at: Time | None = None
+    """Now, unless given."""
+    from_run: StrictBool = False
+    """Marks a TREC run's own copy of a judgement. Without a rank, the run did not retrieve it."""
+
+    @model_validator(mode="after")
+    def _names_a_document(self) -> Self:
+        if self.document is None and self.document_id is None:
+            raise ValueError("give `document`, or the `document_id` of a catalogue record")
+        return self
+
+
+class Counts(Output):
+    a: int
+    """Descriptors in both query and document."""
+    b: int
+    """In the query only."""
+    c: int
+    """In the document only."""
+    d: int
+    """In neither."""
+
+
+class Descriptors(Output):
+    query: list[str]
+    document: list[str] | None
+    """Null while the report is pending."""
+
+
+class Acknowledgement(Output):
+    """All that a submit key is told."""
+
+    id: str
+
+
+class Receipt(Acknowledgement):
+    pending: bool
+    """True until the catalogue holds the report's document."""
+    counts: Counts | None
+    measure: str
+    dissimilarity: float | None
+    notes: list[Note]
+
+
+class BatchReceipt(Output):
+    created: int
+    duplicates: int
+    pending: int
+    """How many of those created wait for their document."""
+
+
+class StoredReport(Output):
+    id: str
+    query: ContentOut
+    document: ContentOut | None
+    """As it was sent."""
+    catalogued_as: list[str] | None
+    """The title and keywords that the report was scored against, if they came from the catalogue."""
+    relevant: bool
+    document_id: str | None
+    query_id: str | None
+    grade: float | None
+    rank: int | None
+    score: float | None
+    engine: str | None
+    reporter: str | None
+    """The keyed hash of the name that was sent."""
+    reported_at: datetime
+    from_run: bool
+    pending: bool
+    counts: Counts | None
+
+
+class ReportDetail(StoredReport):
+    descriptors: Descriptors
+    dissimilarities: dict[str, float] | None
+    """Under every named measure."""
+    notes: list[Note]
+
+
+class PageParams(Input):
+    limit: PageSize = 100
+    cursor: Annotated[str, Field(max_length=18)] | None = None
+    """The `next` of the page before."""
+
+
+class ReportPage(Output):
+    items: list[StoredReport]
+    next: str | None
+
+
+class Erasure(Input):
+    """Which reports to erase. With both fields, only those that meet both."""
+
+    reporter: Identifier | None = None
+    before: Time | None = None
+
+    @model_validator(mode="after")
+    def _selects_something(self) -> Self:
+        if self.reporter is None and self.before is None:
+            raise ValueError("give `reporter`, `before` or both")
+        return self
+
+
+class Erased(Output):
+    erased: int
