@@ -1,0 +1,55 @@
+# Set any variable below in your shell or in a .env file beside this one; an empty one counts as unset.
+# Without SEARCHROC_ADMIN_KEY, the first start creates an admin key and prints it once.
+name: searchroc
+
+services:
+  searchroc:
+    build: .
+    depends_on:
+      database:
+        condition: service_healthy
+    environment:
+      SEARCHROC_DATABASE_URL: postgresql://searchroc@database/searchroc
+      # Kept out of the URL, so that it needs no escaping.
+      PGPASSWORD: ${POSTGRES_PASSWORD:-searchroc}
+      SEARCHROC_ADMIN_KEY: ${SEARCHROC_ADMIN_KEY:-}
+      SEARCHROC_CORS_ORIGINS: ${SEARCHROC_CORS_ORIGINS:-}
+      SEARCHROC_DATABASE_TIMEOUT: ${SEARCHROC_DATABASE_TIMEOUT:-}
+      SEARCHROC_DEMO: ${SEARCHROC_DEMO:-}
+      SEARCHROC_LOG_FORMAT: ${SEARCHROC_LOG_FORMAT:-}
+      SEARCHROC_LOG_LEVEL: ${SEARCHROC_LOG_LEVEL:-}
+      SEARCHROC_MAX_BODY_MB: ${SEARCHROC_MAX_BODY_MB:-}
+      SEARCHROC_MAX_FILE_MB: ${SEARCHROC_MAX_FILE_MB:-}
+      SEARCHROC_MAX_HEAVY_REQUESTS: ${SEARCHROC_MAX_HEAVY_REQUESTS:-}
+      SEARCHROC_METRICS_WINDOW_DAYS: ${SEARCHROC_METRICS_WINDOW_DAYS:-}
+      SEARCHROC_REPORTER_SECRET: ${SEARCHROC_REPORTER_SECRET:-}
+      SEARCHROC_SNAPSHOT_MEMORY_MB: ${SEARCHROC_SNAPSHOT_MEMORY_MB:-}
+      SEARCHROC_SUBMIT_RATE_LIMIT: ${SEARCHROC_SUBMIT_RATE_LIMIT:-}
+      SEARCHROC_TRUSTED_PROXIES: ${SEARCHROC_TRUSTED_PROXIES:-}
+    ports:
+      - "127.0.0.1:8000:8000"
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    restart: unless-stopped
+    stop_grace_period: 30s
+
+  # No port is published: only the service can reach it.
+  database:
+    image: postgres:17-bookworm
+    environment:
+      POSTGRES_DB: searchroc
+      POSTGRES_USER: searchroc
+      # Read once, when the volume is new.
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-searchroc}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, since the temporary server of the first start answers only on its socket.
+      test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "searchroc"]
+      interval: 3s
+      timeout: 5s
+      retries: 20
+    restart: unless-stopped
+
+volumes:
+  database:
