@@ -1,0 +1,1 @@
+"""Files to validated records, and records to files."""

@@ -1,0 +1,64 @@
+"""Rows of cells from CSV and its relatives."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+from searchroc.errors import Fault, InvalidInput
+from searchroc.formats import bounds
+from searchroc.formats.text import TextFile, too_long
+
+SEPARATORS = ",;\t|"
+Grid = Iterator[tuple[int, list[str]] | Fault]
+
+# The module's limit is process-wide, and below the size of a valid report.
+csv.field_size_limit(max(csv.field_size_limit(), bounds.RECORD_CHARACTERS))
+
+
+def top_rows(head: str, separator: str) -> Grid:
+    """A forgiving look at the first rows, to try a separator."""
+    reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
+    return enumerate(islice(reader, bounds.HEADER_ROWS), 1)
+
+
+def delimited_rows(text: TextFile, separator: str) -> Grid:
+    """Each row with the number of its first line."""
+    row_lines: list[str] = []
+    first_line = 1
+    ended = False
+
+    def feed() -> Iterator[str]:
+        nonlocal ended
+        characters = 0
+        for _, line in text.lines():
+            characters = characters + len(line) if row_lines else len(line)
+            if characters > bounds.RECORD_CHARACTERS:
+                raise too_long(f"The row at line {first_line}, where a quotation mark may be left open,")
+            row_lines.append(line)
+            yield line
+        ended = True
+
+    # Strict, because a stray quotation mark would otherwise swallow the rows after it unnoticed.
+    reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        try:
+            yield first_line, next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            if ended or len(row_lines) > 1:
+                raise InvalidInput(
+                    f"A quotation mark in the row at line {first_line} is not closed properly. Close it, "
+                    'or write a mark that belongs to the text twice, as in "a 7"" record".'
+                ) from None
+            yield first_line, _loosely_quoted(row_lines[0], separator)
+        first_line += len(row_lines)
+        row_lines.clear()
+
+
+def _loosely_quoted(line: str, separator: str) -> list[str]:
+    """The cells of a line with text after a closing quotation mark, such as a typed phrase search."""
+    if separator == "\t":
+        return line.rstrip("\r\n").split("\t")
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))

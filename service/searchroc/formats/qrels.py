@@ -1,0 +1,50 @@
+"""Reports as TREC qrels, which hold one whole grade for each query and document."""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator
+
+from searchroc.formats.scratch import scratch_database
+from searchroc.schemas.reports import Report
+
+# White space would split a column, and the rest would start a formula or a comment.
+_UNSAFE = re.compile(r"\s|^[=+\-@#]")
+# Every run carries its own copy of a judgement, so equal copies count once.
+_LOWER_MEDIANS = """
+    SELECT topic, document, grade FROM (
+        SELECT *,
+            row_number() OVER (PARTITION BY topic, document ORDER BY grade) AS position,
+            count(*) OVER (PARTITION BY topic, document) AS answers
+        FROM (
+            SELECT topic, document, grade FROM answers WHERE NOT copied
+            UNION ALL SELECT DISTINCT topic, document, grade FROM answers WHERE copied
+        )
+    )
+    WHERE position = (answers + 1) / 2 ORDER BY topic, document
+"""
+
+
+def _name(identifier: str | None, prefix: str, content: object) -> str:
+    if identifier is None:
+        return prefix + hashlib.blake2b(json.dumps(content).encode(), digest_size=8).hexdigest()
+    return _UNSAFE.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), identifier)
+
+
+def _answers(reports: Iterable[Report]) -> Iterator[tuple[str, str, int, bool]]:
+    for report in reports:
+        if report.from_run and report.grade is None and not report.relevant:
+            continue  # assumed for an unjudged result, not judged
+        # A negative grade would mean unjudged.
+        grade = int(report.relevant) if report.grade is None else max(math.floor(report.grade + 0.5), 0)
+        topic = _name(report.query_id, "q-", report.query)
+        yield topic, _name(report.document_id, "d-", report.document), grade, report.from_run
+
+
+def qrels_lines(reports: Iterable[Report]) -> Iterator[str]:
+    with scratch_database() as database:
+        database.execute("CREATE TABLE answers (topic TEXT, document TEXT, grade INT, copied INT)")
+        database.executemany("INSERT INTO answers VALUES (?, ?, ?, ?)", _answers(reports))
+        for topic, document, grade in database.execute(_LOWER_MEDIANS):
+            yield f"{topic} 0 {document} {grade}\n"

@@ -1,0 +1,94 @@
+"""What every reader returns, and how it says that a row is bad."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from searchroc.errors import Fault, InvalidInput
+from searchroc.schemas.base import Note
+from searchroc.schemas.problems import explain
+
+T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
+
+_SHOWN_CHARACTERS = 80
+_LISTED_NAMES = 20
+
+
+@dataclass
+class Reading(Generic[T]):
+    """A file being read. `encoding`, `unjudged` and `notes` are final once `rows` is exhausted."""
+
+    format: str
+    encoding: str | None
+    rows: Iterator[tuple[int, T] | Fault]
+    """Each record with its line or record number, or the fault of a bad row."""
+    unjudged: int = 0
+    notes: list[Note] = field(default_factory=list)
+
+    def note(self, code: str, message: str) -> None:
+        self.notes.append(Note(code=code, message=message))
+
+
+class BadValue(ValueError):
+    """A value that spoils its row, but not the file."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+    def fault(self, line: int, values: Mapping[str, object], headers: Mapping[str, str]) -> Fault:
+        return fault_at(line, self.field, str(self), values, headers)
+
+
+def shown(value: object) -> str:
+    """A value cut short for a message, without the lone surrogates that JSON cannot carry."""
+    text = str(value)
+    if len(text) > _SHOWN_CHARACTERS:
+        text = text[:_SHOWN_CHARACTERS] + "…"
+    return text.encode(errors="replace").decode()
+
+
+def listed(names: Iterable[str]) -> str:
+    quoted = [repr(shown(name)) for name in names]
+    return ", ".join(quoted[:_LISTED_NAMES]) + (" and more" if len(quoted) > _LISTED_NAMES else "")
+
+
+def fault_at(
+    line: int, name: str | None, message: str, values: Mapping[str, object], headers: Mapping[str, str]
+) -> Fault:
+    """A fault that names the column as the file spells it."""
+    if name is None:
+        return Fault(message, line=line)
+    value = values.get(name)
+    return Fault(
+        message,
+        field=name,
+        line=line,
+        column=shown(headers.get(name, name)),
+        value=None if value is None else shown(value),
+    )
+
+
+def refusal(fault: Fault) -> InvalidInput:
+    """The error for a fault that spoils the whole file."""
+    return InvalidInput(str(fault), faults=[fault])
+
+
+def validated(
+    model: type[Model], line: int, values: Mapping[str, object], headers: Mapping[str, str]
+) -> tuple[int, Model] | Fault:
+    try:
+        return line, model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors(include_url=False)[0]
+        name = str(first["loc"][0]) if first["loc"] else None
+        return fault_at(line, name, explain(first, model.model_fields).message, values, headers)
+
+
+def numbered_by_record(rows: Iterable[tuple[int, T] | Fault]) -> Iterator[tuple[int, T] | Fault]:
+    """For formats without a record a line: say that a fault's number counts records."""
+    for row in rows:
+        yield replace(row, message=f"in record {row.line}, {row.message}") if isinstance(row, Fault) else row
