@@ -31,7 +31,7 @@ class Settings(BaseSettings):
 
     max_body_mb: int = Field(32, ge=1)
     max_file_mb: int = Field(1024, ge=1)
-    max_heavy_requests: int = Field(8, ge=1)
+    max_heavy_requests: int = Field(32, ge=1)
     snapshot_memory_mb: int = Field(1024, ge=1)
 
     log_format: Literal["text", "json"] = "text"

@@ -1,0 +1,1 @@
+"""Turns text and vectors into sets of descriptors."""

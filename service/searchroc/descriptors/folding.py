@@ -1,0 +1,46 @@
+"""Makes the spellings of one word equal: letter case, accents and compatibility forms."""
+
+import unicodedata
+from collections.abc import Callable
+
+
+class _Translation(dict[int, str]):
+    """A table for str.translate that is filled as characters are met."""
+
+    def __init__(self, rule: Callable[[str], str]) -> None:
+        super().__init__()
+        self._rule = rule
+
+    def __missing__(self, code: int) -> str:
+        self[code] = result = self._rule(chr(code))
+        return result
+
+
+def _fold_character(character: str) -> str:
+    category = unicodedata.category(character)
+    # Before decomposing, or ™ would join its word as the letters "tm". C++ and $ keep their signs.
+    if category[0] == "S" and not character.isascii():
+        return " "
+    decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+    return "".join(part for part in decomposed if not "\u0300" <= part <= "\u036f")
+
+
+_FOLDED = _Translation(_fold_character)
+_WORD_CHARACTERS = _Translation(lambda each: each if unicodedata.category(each)[0] in "LNM" else " ")
+_ASCII_WORDS = bytes(ord(chr(code).lower() if chr(code).isalnum() else " ") for code in range(128)) + bytes(
+    128
+)
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    # Normalizing again puts the remaining marks in canonical order.
+    return unicodedata.normalize("NFKD", text.translate(_FOLDED))
+
+
+def words(text: str) -> list[str]:
+    """Folded runs of letters, digits and marks."""
+    if text.isascii():
+        return text.encode().translate(_ASCII_WORDS).decode().split()
+    return fold(text).translate(_WORD_CHARACTERS).split()

@@ -1,0 +1,97 @@
+"""The area under the empirical ROC curve, by Mann and Whitney's placements."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from searchroc.stats.arrays import (
+    BLOCK,
+    NON_RELEVANT,
+    RELEVANT,
+    Floats,
+    Ints,
+    blocks,
+    run_lengths,
+    run_starts,
+)
+from searchroc.stats.inference import Estimate
+from searchroc.stats.ranking import Ranking
+from searchroc.stats.sample import Influence, Sample
+
+Grade = Literal["excellent", "good", "fair", "poor", "bad"]
+
+
+@dataclass(frozen=True)
+class Placements:
+    """For each cell and class, the share of the other class that a report there is rightly ordered with."""
+
+    influence: Influence
+    u_statistic: float
+    area: float
+
+    @property
+    def of_relevant(self) -> Floats:
+        return self.influence.scores[:, RELEVANT] * self.influence.scale[RELEVANT]
+
+
+@dataclass(frozen=True)
+class Area(Estimate):
+    placements: Placements = field(kw_only=True)
+    deviations: Floats = field(kw_only=True)
+
+
+def place(sample: Sample, ranking: Ranking) -> Placements:
+    """Needs reports of both classes."""
+    m, n = sample.relevant, sample.non_relevant
+    counts = ranking.by_level(sample.counts)
+    # Doubled, so that ties counting half stay whole numbers.
+    twice_below = 2 * np.cumsum(counts, axis=0) - counts
+    twice = np.column_stack([twice_below[:, RELEVANT], 2 * n - twice_below[:, NON_RELEVANT]])
+    twice_u = int(twice[:, RELEVANT] @ counts[:, RELEVANT])
+    influence = Influence(twice[ranking.levels].astype(np.float64), (1 / (2 * m), 1 / (2 * n)))
+    return Placements(influence, twice_u / 2, twice_u / (2 * m * n))
+
+
+def estimate_area(sample: Sample, ranking: Ranking) -> Area:
+    """P(relevant is nearer) + P(tie)/2, with its variance. Needs reports of both classes."""
+    placements = place(sample, ranking)
+    deviations = sample.deviations(placements.influence)
+    variance = sample.variance(deviations)
+    return Area(
+        placements.area, variance, sample.degrees_of_freedom, placements=placements, deviations=deviations
+    )
+
+
+def grade(area: float) -> Grade:
+    area = round(area, 12)  # the methods differ by rounding, and must agree on a boundary
+    if area >= 0.9:
+        return "excellent"
+    return "good" if area > 0.8 else "fair" if area > 0.7 else "poor" if area > 0.6 else "bad"
+
+
+def areas_within(cell_slots: Ints, group_slots: Ints, levels: Ints, groups: int) -> Floats:
+    """Each group's own area; NaN where it lacks a class. Slots are 2·index + class; `levels` is by cell."""
+    stride = 2 * (int(levels.max(initial=0)) + 1)
+    level_slots = (2 * levels[:, None] + np.arange(2)).ravel()
+    keys = np.empty(len(cell_slots), dtype=np.int32 if groups * stride < 2**31 else np.int64)
+    for block in blocks(len(keys)):
+        keys[block] = (group_slots[block] >> 1).astype(np.int64) * stride + level_slots.take(
+            cell_slots[block]
+        )
+    keys.sort()
+    # Whole groups at a time, so that the temporaries stay small.
+    cuts = np.unique(np.searchsorted(keys, keys[::BLOCK] // stride * stride))
+    areas = np.full(groups, np.nan)
+    for part in np.split(keys, cuts[1:]) if len(keys) else []:
+        ties = run_starts(part >> 1)
+        relevant = np.add.reduceat(part & 1, ties, dtype=np.int64)
+        others = run_lengths(ties, len(part)) - relevant
+        owners = part[ties] // stride
+        firsts = run_starts(owners)
+        before = np.cumsum(relevant) - relevant
+        m, n = np.add.reduceat(relevant, firsts), np.add.reduceat(others, firsts)
+        twice_u = np.add.reduceat(others * (2 * before + relevant), firsts) - 2 * n * before[firsts]
+        both = (m > 0) & (n > 0)
+        areas[owners[firsts][both]] = twice_u[both] / (2 * m[both] * n[both])
+    return areas

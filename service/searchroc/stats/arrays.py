@@ -1,0 +1,45 @@
+"""Array types, and the few array idioms that several topics share."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+# The two columns of every per-class table.
+NON_RELEVANT, RELEVANT = 0, 1
+
+# Short enough that a block's temporaries stay in the processor's cache.
+BLOCK = 1 << 15
+
+
+def blocks(length: int) -> Iterator[slice]:
+    return (slice(start, start + BLOCK) for start in range(0, length, BLOCK))
+
+
+def sum_by(groups: Ints, values: NDArray[Any], size: int = 0) -> Floats:
+    """The sum of the values in each group, for at least `size` groups."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def run_starts(values: NDArray[Any]) -> Ints:
+    """Where each run of equal values begins."""
+    changed = np.ones(len(values), dtype=bool)
+    changed[1:] = values[1:] != values[:-1]
+    return np.flatnonzero(changed)
+
+
+def run_lengths(starts: Ints, length: int) -> Ints:
+    return np.diff(starts, append=length)
+
+
+def tally(slots: Ints, rows: int) -> Ints:
+    """A (rows, 2) table of counts, from slots numbered 2·row + class."""
+    counts = np.zeros(2 * rows, dtype=np.int64)
+    for block in blocks(len(slots)):
+        np.add.at(counts, slots[block].astype(np.intp), 1)
+    return counts.reshape(rows, 2)

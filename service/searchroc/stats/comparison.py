@@ -1,0 +1,111 @@
+"""Several measures' areas on the same reports (DeLong, DeLong and Clarke-Pearson, 1988)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from math import isinf
+
+import numpy as np
+from scipy import special
+
+from searchroc.stats.area import place
+from searchroc.stats.arrays import Floats, sum_by
+from searchroc.stats.inference import Estimate, holm
+from searchroc.stats.ranking import Ranking
+from searchroc.stats.sample import Sample
+
+# An eigenvalue or a contrast's variance this far below its terms is rounding, not information.
+_SINGULAR = 1e-12
+
+
+@dataclass(frozen=True)
+class Contrast(Estimate):
+    identically_zero: bool = False
+    """It compares measures that rank alike, so it is 0 in any sample of these cells."""
+
+    def interval(self, confidence: float, bounds: tuple[float, float] = (0, 1)) -> tuple[float, float] | None:
+        return (0.0, 0.0) if self.identically_zero else super().interval(confidence, bounds)
+
+    def p_value(self, null: float = 0) -> float | None:
+        return 1.0 if self.identically_zero and null == 0 else super().p_value(null)
+
+
+@dataclass(frozen=True)
+class EqualityTest:
+    statistic: float
+    degrees_of_freedom: int
+    p_value: float
+
+
+@dataclass(frozen=True)
+class Areas:
+    """Held once for each distinct ranking; `kinds` says which one each measure has."""
+
+    kinds: list[int]
+    distinct_values: Floats
+    distinct_covariance: Floats | None
+    degrees_of_freedom: float
+
+    @classmethod
+    def of(cls, sample: Sample, rankings: Sequence[Ranking]) -> "Areas":
+        """Needs reports of both classes."""
+        firsts = [next(i for i, other in enumerate(rankings) if each.orders_like(other)) for each in rankings]
+        distinct = sorted(set(firsts))
+        placed = [place(sample, rankings[index]) for index in distinct]
+        covariance = sample.covariance([sample.deviations(each.influence) for each in placed])
+        values = np.array([each.area for each in placed])
+        return cls([distinct.index(first) for first in firsts], values, covariance, sample.degrees_of_freedom)
+
+    @property
+    def covariance(self) -> Floats | None:
+        matrix = self.distinct_covariance
+        return None if matrix is None else matrix[np.ix_(self.kinds, self.kinds)]
+
+    def area(self, index: int) -> Contrast:
+        return self.contrast(np.eye(len(self.kinds))[index])
+
+    def contrast(self, weights: Floats) -> Contrast:
+        merged = sum_by(self.kinds, weights)
+        merged[np.abs(merged) <= _SINGULAR * np.abs(weights).max()] = 0
+        variance = None
+        if (matrix := self.distinct_covariance) is not None:
+            variance = float(merged @ matrix @ merged)
+            if variance <= _SINGULAR * float(merged**2 @ np.diag(matrix)):
+                variance = 0.0
+        return Contrast(
+            float(merged @ self.distinct_values), variance, self.degrees_of_freedom, not merged.any()
+        )
+
+    def differences(self) -> list[tuple[int, int, Contrast, float | None]]:
+        """Each pair's indices, difference and Holm-adjusted p-value.
+
+        Measures that rank alike repeat one comparison, which is counted once in the adjustment.
+        """
+        unit = np.eye(len(self.kinds))
+        pairs = {(i, j): self.contrast(unit[i] - unit[j]) for i, j in combinations(range(len(unit)), 2)}
+        kind_of = {pair: frozenset(self.kinds[index] for index in pair) for pair in pairs}
+        tests = {kind_of[pair]: each.p_value() for pair, each in pairs.items() if not each.identically_zero}
+        adjusted = dict(zip(tests, holm(list(tests.values())), strict=True))
+        return [(*pair, each, adjusted.get(kind_of[pair], 1.0)) for pair, each in pairs.items()]
+
+    def test_equality(self) -> EqualityTest | None:
+        """Wald's test: chi-square for independent reports, Hotelling's F with clusters."""
+        count = len(self.distinct_values)
+        if count == 1:
+            return EqualityTest(0.0, 0, 1.0)
+        if (matrix := self.distinct_covariance) is None:
+            return None
+        steps = np.diff(np.eye(count), axis=0)
+        variances, directions = np.linalg.eigh(steps @ matrix @ steps.T)
+        gaps = directions.T @ steps @ self.distinct_values
+        informative = variances > _SINGULAR * np.diag(matrix).max()
+        rank = int(informative.sum())
+        # A difference along a direction with no variance would be infinitely significant.
+        if not rank or rank > self.degrees_of_freedom or np.abs(gaps[~informative]).max(initial=0) > 1e-7:
+            return None
+        statistic = float((gaps[informative] ** 2 / variances[informative]).sum())
+        if isinf(self.degrees_of_freedom):
+            return EqualityTest(statistic, rank, float(special.chdtrc(rank, statistic)))
+        remaining = self.degrees_of_freedom - rank + 1
+        ratio = statistic * remaining / (self.degrees_of_freedom * rank)
+        return EqualityTest(statistic, rank, float(special.fdtrc(rank, remaining, ratio)))

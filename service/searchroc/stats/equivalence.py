@@ -1,0 +1,97 @@
+"""Degrees of order-equivalence, d_k (Rifqi, Lesot and Detyniecki), and the groups they form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.cluster import hierarchy
+
+from searchroc.stats.arrays import Floats, Ints, run_lengths, run_starts, sum_by
+from searchroc.stats.ranking import Ranking
+
+
+@dataclass(frozen=True)
+class Penalties:
+    tie: float = 0.5
+    absence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Grouping:
+    groups: list[list[int]]
+    linkage: Floats
+
+
+def _pairs(objects: float) -> float:
+    return max(0.0, objects * (objects - 1) / 2)
+
+
+def _inversions(levels: Ints, weights: Floats) -> float:
+    """Σ w_i·w_j over i < j with levels[i] > levels[j], in one pass for each bit of the levels."""
+    total = 0.0
+    for bit in reversed(range(int(levels.max()).bit_length())):
+        # Objects that agree on all higher bits are adjacent, and still in their first order.
+        starts = run_starts(levels >> (bit + 1))
+        high = (levels >> bit) & 1 == 1
+        high_weights = weights * high
+        high_before = np.cumsum(high_weights) - high_weights
+        high_before -= np.repeat(high_before[starts], run_lengths(starts, len(levels)))
+        total += float(((weights - high_weights) * high_before).sum())
+        order = np.concatenate([np.flatnonzero(~high), np.flatnonzero(high)])
+        levels, weights = levels[order], weights[order]
+    return total
+
+
+def _pairs_tied_only_in(levels: Ints, weights: Floats, missing: int) -> float:
+    """Among the listed objects, given as distinct pairs of levels: these tie in `levels` alone."""
+    listed = levels < missing
+    totals = sum_by(levels[listed], weights[listed])
+    return float((weights[listed] * (totals[levels[listed]] - weights[listed])).sum()) / 2
+
+
+def _degree(first: Ints, second: Ints, weights: Floats, missing: int, penalties: Penalties) -> float:
+    """Levels are capped at `missing`, which stands for absence from the top k."""
+    listed = (first < missing) | (second < missing)
+    codes, which = np.unique((first * (missing + 1) + second)[listed], return_inverse=True)
+    first, second, weights = (
+        codes // (missing + 1),
+        codes % (missing + 1),
+        sum_by(which, weights[listed]),
+    )
+    if not (pairs := _pairs(weights.sum())):
+        return 1.0
+    absent = sum(_pairs(weights[levels == missing].sum()) for levels in (first, second))
+    # A pair tied in one list and wholly missing from the other is already counted as absent.
+    tied = sum(_pairs_tied_only_in(levels, weights, missing) for levels in (first, second))
+    penalty = _inversions(second, weights) + penalties.tie * tied + penalties.absence * absent
+    return min(1.0, max(0.0, 1 - penalty / pairs))
+
+
+def degrees(
+    rankings: Sequence[Ranking], weights: Floats, *, k: int | None = None, penalties: Penalties | None = None
+) -> Floats:
+    """The matrix of d_k. `weights` counts the objects in each cell; the top k holds k distinct values."""
+    held = weights > 0
+    missing = min(k or len(weights), len(weights))
+    lists = [np.minimum(np.unique(each.levels[held], return_inverse=True)[1], missing) for each in rankings]
+    # Measures that rank alike are computed once.
+    first_with: dict[bytes, int] = {}
+    twins = [first_with.setdefault(levels.tobytes(), index) for index, levels in enumerate(lists)]
+    matrix = np.ones((len(lists), len(lists)))
+    for i, j in combinations(first_with.values(), 2):
+        matrix[i, j] = matrix[j, i] = _degree(
+            lists[i], lists[j], weights[held], missing, penalties or Penalties()
+        )
+    return matrix[np.ix_(twins, twins)]
+
+
+def group(matrix: Floats, tolerance: float) -> Grouping:
+    """Complete linkage on 1 − d_k, cut at `tolerance`."""
+    if len(matrix) < 2:
+        return Grouping([[0]], np.empty((0, 4)))
+    linkage = hierarchy.linkage(1 - matrix[np.triu_indices(len(matrix), k=1)], "complete")
+    members: dict[int, list[int]] = {}
+    for index, label in enumerate(hierarchy.fcluster(linkage, tolerance + 1e-12, "distance")):
+        members.setdefault(int(label), []).append(index)
+    return Grouping(list(members.values()), linkage)

@@ -1,0 +1,87 @@
+"""Intervals and p-values from an estimate and its variance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf, isinf, sqrt
+
+import numpy as np
+from scipy import special
+
+from searchroc.stats.arrays import Floats
+
+Interval = tuple[float, float]
+
+
+def critical_value(confidence: float, degrees_of_freedom: float = inf) -> float:
+    tail = (1 + confidence) / 2
+    return float(
+        special.ndtri(tail) if isinf(degrees_of_freedom) else special.stdtrit(degrees_of_freedom, tail)
+    )
+
+
+def upper_tail(statistic: float, degrees_of_freedom: float = inf) -> float:
+    if isinf(degrees_of_freedom):
+        return float(special.ndtr(-statistic))
+    return float(special.stdtr(degrees_of_freedom, -statistic))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its uncertainty. A variance of 0 says nothing, so it gives no interval and no p-value."""
+
+    value: float
+    variance: float | None
+    degrees_of_freedom: float = inf
+
+    @property
+    def standard_error(self) -> float | None:
+        return sqrt(self.variance) if self.variance else None
+
+    def interval(self, confidence: float, bounds: Interval = (0, 1)) -> Interval | None:
+        if self.standard_error is None:
+            return None
+        margin = critical_value(confidence, self.degrees_of_freedom) * self.standard_error
+        return max(bounds[0], self.value - margin), min(bounds[1], self.value + margin)
+
+    def p_value(self, null: float = 0) -> float | None:
+        """Two-sided."""
+        if self.standard_error is None:
+            return None
+        return 2 * upper_tail(abs(self.value - null) / self.standard_error, self.degrees_of_freedom)
+
+    def p_above(self, null: float = 0) -> float | None:
+        """One-sided: small when the true value is above `null`."""
+        if self.standard_error is None:
+            return None
+        return upper_tail((self.value - null) / self.standard_error, self.degrees_of_freedom)
+
+
+def estimate_mean(values: Floats) -> Estimate:
+    """Of independent values, with Student's t."""
+    varies = len(values) > 1 and np.ptp(values) > 1e-12
+    variance = float(values.var(ddof=1)) / len(values) if varies else None
+    return Estimate(float(values.mean()), variance, len(values) - 1)
+
+
+def wilson_bounds(rate: Floats | float, size: Floats | float, critical: float) -> tuple[Floats, Floats]:
+    pull = critical**2 / size
+    centre = (rate + pull / 2) / (1 + pull)
+    margin = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+    return np.where(rate == 0, 0.0, centre - margin), np.where(rate == 1, 1.0, centre + margin)
+
+
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Holm's step-down adjustment, over the tests that gave a p-value."""
+    tested = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
+    adjusted: list[float | None] = [None] * len(p_values)
+    floor = 0.0
+    for position, (p, index) in enumerate(tested):
+        floor = max(floor, min(1.0, (len(tested) - position) * p))
+        adjusted[index] = floor
+    return adjusted
+
+
+def effective_count(weights: Floats) -> float:
+    """Kish's: how many equal parts would be as concentrated as these."""
+    squares = float(np.square(weights, dtype=np.float64).sum())
+    return float(weights.sum()) ** 2 / squares if squares else 0.0

@@ -1,0 +1,53 @@
+"""The order in which a measure, or any score, puts the cells."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from searchroc.stats.arrays import Bools, Floats, Ints
+
+# So that a dissimilarity of 3/10 matches a threshold of 0.3 however either was rounded.
+MATCH_TOLERANCE = 1e-12
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """Increasing dissimilarities, and the number of reports of each class at each."""
+
+    values: Floats
+    counts: Ints
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Cells share a level exactly when they tie. Level 0 is the most similar."""
+
+    levels: Ints
+    values: Floats
+    """The dissimilarity at each level. Rounding may repeat one, so only `levels` decides ties."""
+
+    @classmethod
+    def of_scores(cls, dissimilarities: Floats) -> "Ranking":
+        values, levels = np.unique(dissimilarities, return_inverse=True)
+        return cls(levels, values)
+
+    @property
+    def dissimilarities(self) -> Floats:
+        """Of each cell."""
+        return self.values[self.levels]
+
+    def matches(self, threshold: float) -> Bools:
+        return self.dissimilarities <= threshold + MATCH_TOLERANCE
+
+    def orders_like(self, other: "Ranking") -> bool:
+        return np.array_equal(self.levels, other.levels)
+
+    def by_level(self, counts: Ints) -> Ints:
+        """A (cells, 2) table of counts, summed within each level."""
+        columns = [np.bincount(self.levels, column, len(self.values)) for column in counts.T]
+        return np.column_stack(columns).astype(np.int64)
+
+    def histogram(self, counts: Ints) -> Histogram:
+        totals = self.by_level(counts)
+        observed = totals.any(axis=1)
+        return Histogram(self.values[observed], totals[observed])

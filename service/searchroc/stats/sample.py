@@ -1,0 +1,160 @@
+"""Judged reports reduced to counts, and the variance of any statistic that is a mean over them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Floats, Ints, blocks, tally
+from searchroc.stats.ranking import Ranking
+
+# What rounding leaves of a variance that is exactly 0: absolutely, and beside the terms that cancelled.
+_ROUNDING_FLOOR, _CANCELLATION = 1e-30, 1e-12
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """Each report's cell and cluster, as slots numbered 2·index + class.
+
+    `cells` and `clusters` list the indices in use. Results follow their order and not the numbering,
+    so processes that number them differently still agree to the last bit.
+    """
+
+    cell_slots: Ints
+    cluster_slots: Ints
+    cells: Ints
+    clusters: Ints
+    sizes: Ints
+    """Reports of each class in each of `clusters`."""
+
+    def totals(self, table: Floats) -> Floats:
+        """Sums a (cells, 2) table over each cluster's reports, by class."""
+        by_slot = np.zeros((self.cells.max(initial=0) + 1, 2))
+        by_slot[self.cells] = table
+        sums = np.zeros(2 * (int(self.clusters.max(initial=0)) + 1))
+        for block in blocks(len(self.cell_slots)):
+            values = by_slot.ravel().take(self.cell_slots[block])
+            np.add.at(sums, self.cluster_slots[block].astype(np.intp), values)
+        return sums.reshape(-1, 2).take(self.clusters, axis=0)
+
+    @cached_property
+    def per_class(self) -> tuple[int, int]:
+        """How many clusters hold non-relevant reports, and how many relevant ones."""
+        return int(np.count_nonzero(self.sizes[:, 0])), int(np.count_nonzero(self.sizes[:, 1]))
+
+
+@dataclass(frozen=True)
+class Influence:
+    """How a statistic depends on the reports: to first order, Σ over classes of scale × mean score.
+
+    The scores are whole numbers, one for each cell and class, so that their sums are exact.
+    """
+
+    scores: Floats
+    scale: tuple[float, float]
+
+    def __sub__(self, other: "Influence") -> "Influence":
+        if self.scale != other.scale:
+            raise ValueError("only statistics of one kind, on the same reports, can be subtracted")
+        return Influence(self.scores - other.scores, self.scale)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The number of reports of each class in each cell. Without a clustering they are independent."""
+
+    counts: Ints
+    clustering: Clustering | None = None
+
+    @classmethod
+    def of_reports(
+        cls, cells: ArrayLike, relevant: ArrayLike, clusters: ArrayLike | None = None, *, cell_count: int
+    ) -> "Sample":
+        """From each report's cell index, answer and, optionally, cluster label."""
+        answers = np.asarray(relevant, dtype=bool)
+        cell_slots = 2 * np.asarray(cells, dtype=np.int64) + answers
+        counts = tally(cell_slots, cell_count)
+        if clusters is None:
+            return cls(counts)
+        labels, numbers = np.unique(np.asarray(clusters), return_inverse=True)
+        slots = 2 * numbers + answers
+        sizes = tally(slots, len(labels))
+        return cls(
+            counts, Clustering(cell_slots, slots, np.arange(cell_count), np.arange(len(labels)), sizes)
+        )
+
+    @cached_property
+    def class_sizes(self) -> tuple[int, int]:
+        return int(self.counts[:, NON_RELEVANT].sum()), int(self.counts[:, RELEVANT].sum())
+
+    @property
+    def relevant(self) -> int:
+        return self.class_sizes[RELEVANT]
+
+    @property
+    def non_relevant(self) -> int:
+        return self.class_sizes[NON_RELEVANT]
+
+    @property
+    def units(self) -> tuple[int, int]:
+        """The independent units of each class: clusters, or else reports."""
+        return self.clustering.per_class if self.clustering else self.class_sizes
+
+    @property
+    def degrees_of_freedom(self) -> float:
+        return len(self.clustering.clusters) - 1 if self.clustering else np.inf
+
+    def independent(self) -> "Sample":
+        return Sample(self.counts)
+
+    def deviations(self, influence: Influence) -> Floats:
+        """What each cluster, or else one report in each cell, adds to the statistic's error, by class."""
+        sizes = np.maximum(self.class_sizes, 1)
+        means = (influence.scores * self.counts).sum(axis=0) / sizes
+        if self.clustering:
+            centred = self.clustering.totals(influence.scores) - self.clustering.sizes * means
+        else:
+            centred = influence.scores - means
+        return np.asarray(centred * (np.array(influence.scale) / sizes))
+
+    def covariance(self, deviations: Sequence[Floats]) -> Floats | None:
+        """Obuchowski's (1997) with clusters, DeLong's without; None with under two units in a class."""
+        if min(self.units) < 2:
+            return None
+        columns = [np.stack([each[:, answer] for each in deviations]) for answer in (NON_RELEVANT, RELEVANT)]
+        weighted = columns if self.clustering else [columns[k] * self.counts[:, k] for k in (0, 1)]
+        within = sum(
+            (
+                units / (units - 1) * np.einsum("ai,bi->ab", left, right)
+                for units, left, right in zip(self.units, weighted, columns, strict=True)
+            ),
+            start=np.zeros((len(deviations),) * 2),
+        )
+        total = within.copy()
+        if self.clustering:
+            across = np.einsum("ai,bi->ab", *columns)
+            total += (1 + 1 / self.degrees_of_freedom) * (across + across.T)
+        constant = np.diag(total) <= _ROUNDING_FLOOR + _CANCELLATION * np.diag(within)
+        total[constant, :] = total[:, constant] = 0
+        return total
+
+    def variance(self, deviations: Floats) -> float | None:
+        covariance = self.covariance([deviations])
+        return None if covariance is None else float(covariance[0, 0])
+
+
+def from_scores(relevant: ArrayLike, non_relevant: ArrayLike) -> tuple[Sample, Ranking]:
+    """Independent reports with any dissimilarities."""
+    genuine, impostor = np.asarray(relevant, dtype=float), np.asarray(non_relevant, dtype=float)
+    return from_reports(np.concatenate([genuine, impostor]), np.repeat([1, 0], [len(genuine), len(impostor)]))
+
+
+def from_reports(
+    dissimilarities: ArrayLike, relevant: ArrayLike, clusters: ArrayLike | None = None
+) -> tuple[Sample, Ranking]:
+    """Reports with any dissimilarities, each distinct value being a cell."""
+    values, cells = np.unique(np.asarray(dissimilarities, dtype=float), return_inverse=True)
+    sample = Sample.of_reports(cells, relevant, clusters, cell_count=len(values))
+    return sample, Ranking(np.arange(len(values)), values)
