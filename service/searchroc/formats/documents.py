@@ -118,12 +118,11 @@ def _marc_documents(
     for row in records:
         if isinstance(row, Fault):
             yield row
-        elif row[1].deleted:
-            deleted += 1
         else:
+            deleted += row[1].deleted
             yield choice.document(*row)
     if deleted:
-        reading.note("deleted_records", f"Records that their leader marks as deleted, left out: {deleted:,}.")
+        reading.note("deleted_records", f"Records marked as deleted were read like the rest: {deleted:,}.")
 
 
 def _noting_bare_ids(rows: Iterator[Row], reading: Reading[Document]) -> Iterator[Row]:

@@ -78,14 +78,19 @@ def refusal(fault: Fault) -> InvalidInput:
 
 
 def validated(
-    model: type[Model], line: int, values: Mapping[str, object], headers: Mapping[str, str]
+    model: type[Model],
+    line: int,
+    values: Mapping[str, object],
+    headers: Mapping[str, str],
+    written: Mapping[str, object] | None = None,
 ) -> tuple[int, Model] | Fault:
+    """`written` holds the values as the file has them, which is how a fault shows them."""
     try:
         return line, model.model_validate(values)
     except ValidationError as error:
         first = error.errors(include_url=False)[0]
         name = str(first["loc"][0]) if first["loc"] else None
-        return fault_at(line, name, explain(first, model.model_fields).message, values, headers)
+        return fault_at(line, name, explain(first, model.model_fields).message, written or values, headers)
 
 
 def numbered_by_record(rows: Iterable[tuple[int, T] | Fault]) -> Iterator[tuple[int, T] | Fault]:

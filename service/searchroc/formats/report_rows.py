@@ -85,7 +85,7 @@ class ReportBuilder:
         fields["relevant"], fields["grade"] = judgement
         if self._options.engine:
             fields.setdefault("engine", self._options.engine)
-        return validated(Report, line, fields, headers)
+        return validated(Report, line, fields, headers, values)
 
     def _converted(
         self, line: int, values: Mapping[str, object], headers: Mapping[str, str]
@@ -114,6 +114,10 @@ def _fold_into_document(fields: dict[str, Any]) -> None:
         raise BadValue("title", "must be text")
     if not all(isinstance(keyword, str) for keyword in keywords):
         raise BadValue("keywords", "must be a list of strings, or text separated by semicolons")
+    # Left to validation, this would be blamed on a `document` column that the file lacks.
+    for field, text in (("title", title), ("keywords", "".join(keywords))):
+        if "\x00" in text:
+            raise BadValue(field, "text cannot hold a NUL character; remove it")
     if entries := [title, *keywords] if title else keywords:
         document = fields.get("document", [])
         fields["document"] = [*(document if isinstance(document, list) else [document]), *entries]

@@ -72,8 +72,7 @@ def _find_header(grid: Grid, matcher: Matcher) -> Table | None:
 def is_judge_layout(layout: Layout) -> bool:
     """Whether the header is Quepid's: query, docid, then a column for each judge."""
     first = [name.strip().lower() for name in layout.names[:2]]
-    unanswered = {"relevant", "grade"}.isdisjoint(layout.fields.values())
-    return first == ["query", "docid"] and unanswered and bool(layout.unknown)
+    return first == ["query", "docid"] and list(layout.fields) == [0, 1] and bool(layout.unknown)
 
 
 def _no_header(matcher: Matcher) -> InvalidInput:

@@ -18,6 +18,8 @@ _ONE_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([ ,.'])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _LONGEST_NUMBER = 400
 _BITS = re.compile(r"[01]+|[01](?:[ ,;]+[01])+")
+_QUOTED = re.compile(r""""[^"\\]*"|'[^'\\]*'""")
+_PYTHON_LIST = re.compile(rf"\[(?:{_QUOTED.pattern})(?:, ?(?:{_QUOTED.pattern}))*\]")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|N/D|NAME\?|¡?(?:REF|VALUE|VALOR|DIV/0|NUM|NULL|SPILL)!)")
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
@@ -92,7 +94,7 @@ def cell_id(cell: str) -> str:
 
 
 def cell_content(cell: str, *, vectors: bool) -> object:
-    """Text, a JSON list of strings, or, where `vectors` allows, a vector."""
+    """Text, a list of strings in brackets, or, where `vectors` allows, a vector."""
     text = cell_text(cell)
     if vectors and _BITS.fullmatch(text):
         return [int(bit) for bit in text if bit in "01"]
@@ -100,6 +102,8 @@ def cell_content(cell: str, *, vectors: bool) -> object:
         try:
             entries = from_json(text.encode())
         except ValueError:
+            if _PYTHON_LIST.fullmatch(text):  # as pandas writes a list
+                return [quoted[1:-1] for quoted in _QUOTED.findall(text)]
             return text  # cataloguers put supplied titles in brackets
         if all(isinstance(entry, str) for entry in entries):
             return entries
