@@ -1,0 +1,58 @@
+"""Reports from TREC qrels, topics and runs."""
+
+import pytest
+
+from searchroc.errors import InvalidInput
+from searchroc.schemas.reports import Report
+from tests.formats.samples import faults, records, report_reading, reports
+
+TOPICS = "1\tsaline soils\n"
+QRELS = "1 0 d10 2\n1 0 d9 0\n1 0 missed 1\n1 0 pooled -1\n"
+RUN = "1 Q0 d10 1 5.0 bm25\n1 Q0 d9 2 5.0 bm25\n1 Q0 pooled 3 1 bm25\n1 Q0 new 4 7.5 bm25\n"
+
+
+def test_qrels_alone() -> None:
+    reading = report_reading(QRELS, topics=TOPICS, min_grade=1)
+    found = records(reading)
+    assert found[0] == Report(query="saline soils", query_id="1", document_id="d10", relevant=True, grade=2)
+    assert ([report.relevant for report in found], reading.unjudged) == ([True, False, True], 1)
+
+
+def test_a_run_ranks_by_score_then_id_descending_and_leaves_gaps() -> None:
+    reading = report_reading(QRELS, topics=TOPICS, run=RUN, min_grade=1)
+    found = records(reading)
+    assert [(report.document_id, report.rank, report.score) for report in found] == [
+        ("d10", 3, 5),
+        ("d9", 2, 5),
+        ("missed", None, None),
+    ]
+    assert {(report.engine, report.from_run) for report in found} == {("bm25", True)}
+    assert (reading.format, reading.unjudged) == ("trec", 2)
+
+
+def test_unjudged_results_may_count_as_non_relevant() -> None:
+    reading = report_reading(QRELS, topics=TOPICS, run=RUN, min_grade=1, unjudged="non_relevant", engine="e")
+    assumed = {(r.document_id, r.rank, r.relevant, r.engine) for r in records(reading) if r.grade is None}
+    assert (assumed, reading.unjudged) == ({("new", 1, False, "e"), ("pooled", 4, False, "e")}, 0)
+
+
+def test_bad_judgements_are_faults() -> None:
+    found = faults(report_reading("1 0 a 1\n2 0 a 1\n1 0 b\n1 0 c x\n", topics=TOPICS))
+    assert [(fault.line, fault.column) for fault in found] == [(2, "topic"), (3, None), (4, "grade")]
+
+
+@pytest.mark.parametrize(
+    ("content", "files", "message"),
+    [
+        (QRELS, {}, "`topics`"),
+        (QRELS, {"topics": TOPICS}, "`min_grade`"),
+        (RUN, {"topics": TOPICS}, "is a TREC run"),
+        (QRELS, {"topics": TOPICS + "1\tother\n"}, "earlier line"),
+        (QRELS, {"topics": TOPICS, "run": QRELS}, "line 1, run"),
+        (QRELS, {"topics": TOPICS, "run": RUN + RUN}, "already has this document"),
+        (QRELS, {"topics": TOPICS, "run": RUN + "1 Q0 x 5 0 other"}, "tags"),
+    ],
+)
+def test_refusals(content: str, files: dict[str, str], message: str) -> None:
+    with pytest.raises(InvalidInput, match=message):
+        reports(content, **files)
