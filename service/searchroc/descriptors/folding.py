@@ -27,9 +27,7 @@ def _fold_character(character: str) -> str:
 
 _FOLDED = _Translation(_fold_character)
 _WORD_CHARACTERS = _Translation(lambda each: each if unicodedata.category(each)[0] in "LNM" else " ")
-_ASCII_WORDS = bytes(ord(chr(code).lower() if chr(code).isalnum() else " ") for code in range(128)) + bytes(
-    128
-)
+_ASCII_WORDS = bytes(ord(chr(code).lower() if chr(code).isalnum() else " ") for code in range(128)) + bytes(128)
 
 
 def fold(text: str) -> str:

@@ -27,9 +27,7 @@ def _over_limit(field: str, message: str) -> LimitExceeded:
 class Space:
     """Open text, text limited to a vocabulary, or bare vectors of one length."""
 
-    def __init__(
-        self, analyzer: str, vocabulary: Sequence[str] | None = None, dimensions: int | None = None
-    ) -> None:
+    def __init__(self, analyzer: str, vocabulary: Sequence[str] | None = None, dimensions: int | None = None) -> None:
         self._analyze = find_analyzer(analyzer)
         self._analyze_all_words = find_analyzer(analyzer, keep_function_words=True)
         self._entries = self._describe_entries(vocabulary) if vocabulary else []
@@ -41,9 +39,7 @@ class Space:
             if not self._analyze([entry])
         }
         if vocabulary and dimensions not in (None, len(vocabulary)):
-            raise InvalidInput.at(
-                "dimensions", f"the vocabulary has {len(vocabulary)} entries; leave this out"
-            )
+            raise InvalidInput.at("dimensions", f"the vocabulary has {len(vocabulary)} entries; leave this out")
         self.fixed_dimensions = len(self._entries) or dimensions
         self.takes_text = bool(vocabulary) or dimensions is None
 
@@ -54,9 +50,7 @@ class Space:
         elif self.takes_text:
             descriptors = self._describe_text(cast(str | list[str], content), field)
         else:
-            raise WrongLength.at(
-                field, f"this collection takes only vectors of {self.fixed_dimensions} 0s and 1s"
-            )
+            raise WrongLength.at(field, f"this collection takes only vectors of {self.fixed_dimensions} 0s and 1s")
         if len(descriptors) > limits.DESCRIPTORS:
             raise _over_limit(field, f"more than the limit of {limits.DESCRIPTORS:,} descriptors")
         return descriptors
@@ -69,24 +63,16 @@ class Space:
                 spoken = words(text if isinstance(text, str) else " ".join(text))
                 descriptors.update(listed[word] for word in spoken if word in listed)
         elif descriptors and max(map(len, descriptors)) > limits.DESCRIPTOR_CHARACTERS:
-            raise _over_limit(
-                field, f"a word or term is over the limit of {limits.DESCRIPTOR_CHARACTERS} characters"
-            )
+            raise _over_limit(field, f"a word or term is over the limit of {limits.DESCRIPTOR_CHARACTERS} characters")
         return descriptors
 
     def _describe_vector(self, bits: list[int], field: str) -> set[str]:
         if self.fixed_dimensions is None:
-            raise InvalidInput.at(
-                field, "a vector needs a collection with `vocabulary` or `dimensions`; send text"
-            )
+            raise InvalidInput.at(field, "a vector needs a collection with `vocabulary` or `dimensions`; send text")
         if len(bits) != self.fixed_dimensions:
-            raise WrongLength.at(
-                field, f"the vector's length is {len(bits)}, but must be {self.fixed_dimensions}"
-            )
+            raise WrongLength.at(field, f"the vector's length is {len(bits)}, but must be {self.fixed_dimensions}")
         positions = [position for position, bit in enumerate(bits) if bit]
-        return (
-            {self._entries[position] for position in positions} if self._entries else set(map(str, positions))
-        )
+        return {self._entries[position] for position in positions} if self._entries else set(map(str, positions))
 
     def _describe_entries(self, vocabulary: Sequence[str]) -> list[str]:
         entry_of: dict[str, str] = {}
@@ -95,14 +81,10 @@ class Space:
             descriptors = self._analyze([entry]) or self._analyze_all_words([entry])
             if len(descriptors) != 1:
                 cure = "use the `keyword` analyzer for phrases" if descriptors else "remove it"
-                raise InvalidInput.at(
-                    field, f"{entry!r:.80} gives {len(descriptors)} descriptors, not one; {cure}"
-                )
+                raise InvalidInput.at(field, f"{entry!r:.80} gives {len(descriptors)} descriptors, not one; {cure}")
             descriptor = descriptors.pop()
             if descriptor in entry_of:
                 twin = entry_of[descriptor]
-                raise InvalidInput.at(
-                    field, f"{entry!r:.80} and {twin!r:.80} are one descriptor; keep only one"
-                )
+                raise InvalidInput.at(field, f"{entry!r:.80} and {twin!r:.80} are one descriptor; keep only one")
             entry_of[descriptor] = entry
         return list(entry_of)

@@ -99,7 +99,7 @@ def _check_duration(value: object) -> str:
     return text
 
 
-_TIME_SCHEMA: dict[str, Any] = {"type": "string", "examples": ["2026-03-01T14:30:00Z", "2026-03-01"]}
+_TIME_SCHEMA: dict[str, Any] = {"type": "string", "format": "iso-8601"}
 _WRITE_TIME = PlainSerializer(lambda moment: moment.isoformat().replace("+00:00", "Z"), str, "json")
 
 Name = BeforeValidator(_as_name)
@@ -111,9 +111,7 @@ Identifier = Annotated[
 ]
 Slug = Annotated[str, StringConstraints(max_length=64, pattern=SLUG)]
 Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARACTERS, pattern=NO_NUL)]
-EngineName = Annotated[
-    str, StringConstraints(min_length=1, max_length=limits.ENGINE_CHARACTERS, pattern=NO_CONTROLS)
-]
+EngineName = Annotated[str, StringConstraints(min_length=1, max_length=limits.ENGINE_CHARACTERS, pattern=NO_CONTROLS)]
 MeasureName = Annotated[str, StringConstraints(max_length=64)]
 MeasureNames = Annotated[list[MeasureName], Field(min_length=1, max_length=limits.MEASURES), CommaSeparated]
 Time = Annotated[datetime, PlainValidator(parse_time), _WRITE_TIME, WithJsonSchema(_TIME_SCHEMA)]

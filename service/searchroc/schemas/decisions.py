@@ -74,7 +74,7 @@ class StudyRow(Output):
     """`empirical_likelihood`, or a kernel."""
     measure: str
     auc_trapezoid: float | None
-    """Like every fitted figure, from the training part."""
+    """The areas use all the reports; the threshold and the predictions, the training part."""
     auc_mann_whitney: float | None
     threshold: float | None
     predicted_fmr: float | None

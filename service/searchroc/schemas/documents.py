@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Strict
+from pydantic import BeforeValidator, Field, Strict
 
 from searchroc.schemas.base import (
     Dimensions,
@@ -30,7 +30,7 @@ class Document(Input):
     id: Identifier | None = None
     """In a PUT it may be left out, since the path gives it."""
     title: Text = ""
-    keywords: Annotated[Texts, BeforeValidator(_split_keywords, json_schema_input_type=Texts | str)] = []
+    keywords: Annotated[Texts, BeforeValidator(_split_keywords, json_schema_input_type=Texts | str)] = Field(default=[])
     """Subject terms: a list, or one text separated by semicolons."""
 
 

@@ -143,7 +143,7 @@ class FailingQueries(InferredAnalysis):
 
 
 class Mismatch(Output):
-    """A query and a document on which most readers contradict the measure."""
+    """A query and a document on which at least half the readers contradict the measure."""
 
     kind: Literal["accepted_without_overlap", "rejected_close_match"]
     report_id: str

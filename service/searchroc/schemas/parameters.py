@@ -24,9 +24,7 @@ from searchroc.schemas.reports import PageParams
 
 Cluster = Annotated[Literal["query", "reporter", "none"], Name]
 Method = Annotated[Literal["trapezoid", "mann_whitney", "empirical_likelihood", "kernel"], Name]
-Kernel = Annotated[
-    Literal["uniform", "triangular", "epanechnikov", "quartic", "triweight", "cosine", "gaussian"], Name
-]
+Kernel = Annotated[Literal["uniform", "triangular", "epanechnikov", "quartic", "triweight", "cosine", "gaussian"], Name]
 Integration = Annotated[Literal["mann_whitney", "trapezoid"], Name]
 Rule = Annotated[Literal["youden", "equal_error", "fmr", "fnmr"], Name]
 Split = Annotated[Literal["query", "time"], Name]
@@ -128,9 +126,7 @@ class ComparisonParams(Inference):
     measures: MeasureNames | None = None
     """The eight of Bouza and Li's Table 5.1, unless given."""
     contrast: (
-        Annotated[
-            list[Annotated[float, Field(ge=-1e6, le=1e6)]], Field(max_length=limits.MEASURES), CommaSeparated
-        ]
+        Annotated[list[Annotated[float, Field(ge=-1e6, le=1e6)]], Field(max_length=limits.MEASURES), CommaSeparated]
         | None
     ) = None
     """One weight for each measure, such as `1,-0.5,-0.5`."""
@@ -199,5 +195,5 @@ class MismatchParams(PageParams, OneMeasure):
     kind: Annotated[Literal["accepted_without_overlap", "rejected_close_match"], Name] | None = None
     """Both, unless given."""
     max_dissimilarity: Proportion | None = None
-    """How close a rejected match must be; by default, the document has every descriptor of the query."""
+    """How close a rejected match must be. By default it has the whole query, or a Jaccard of 0.75."""
     format: TableFormat = "json"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from searchroc.errors import Fault, suggestion
 from searchroc.schemas.base import NO_CONTROLS, NO_NUL, SLUG, Output
@@ -37,7 +37,7 @@ class Problem(Output):
     """Stable, for scripts."""
     request_id: str | None = None
     """Also in the X-Request-ID header and the service's log."""
-    errors: list[FaultOut] = []
+    errors: list[FaultOut] = Field(default=[])
 
 
 def explain(error: Mapping[str, Any], known_fields: Iterable[str]) -> Fault:

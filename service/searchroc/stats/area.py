@@ -5,16 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from searchroc.stats.arrays import (
-    BLOCK,
-    NON_RELEVANT,
-    RELEVANT,
-    Floats,
-    Ints,
-    blocks,
-    run_lengths,
-    run_starts,
-)
+from searchroc.stats.arrays import BLOCK, NON_RELEVANT, RELEVANT, Floats, Ints, blocks, run_lengths, run_starts
 from searchroc.stats.inference import Estimate
 from searchroc.stats.ranking import Ranking
 from searchroc.stats.sample import Influence, Sample
@@ -58,9 +49,7 @@ def estimate_area(sample: Sample, ranking: Ranking) -> Area:
     placements = place(sample, ranking)
     deviations = sample.deviations(placements.influence)
     variance = sample.variance(deviations)
-    return Area(
-        placements.area, variance, sample.degrees_of_freedom, placements=placements, deviations=deviations
-    )
+    return Area(placements.area, variance, sample.degrees_of_freedom, placements=placements, deviations=deviations)
 
 
 def grade(area: float) -> Grade:
@@ -76,9 +65,7 @@ def areas_within(cell_slots: Ints, group_slots: Ints, levels: Ints, groups: int)
     level_slots = (2 * levels[:, None] + np.arange(2)).ravel()
     keys = np.empty(len(cell_slots), dtype=np.int32 if groups * stride < 2**31 else np.int64)
     for block in blocks(len(keys)):
-        keys[block] = (group_slots[block] >> 1).astype(np.int64) * stride + level_slots.take(
-            cell_slots[block]
-        )
+        keys[block] = (group_slots[block] >> 1).astype(np.int64) * stride + level_slots.take(cell_slots[block])
     keys.sort()
     # Whole groups at a time, so that the temporaries stay small.
     cuts = np.unique(np.searchsorted(keys, keys[::BLOCK] // stride * stride))

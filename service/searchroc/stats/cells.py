@@ -54,8 +54,6 @@ def pairs_of_all_vectors(dimensions: int) -> tuple[Cells, Floats]:
     Neither vector of a pair is the query, so each of its two orientations counts half.
     """
     p = dimensions
-    triples = [
-        (a, b, c) for a in range(p + 1) for b in range(p - a + 1) for c in range(p - a - b + 1) if b + c
-    ]
+    triples = [(a, b, c) for a in range(p + 1) for b in range(p - a + 1) for c in range(p - a - b + 1) if b + c]
     pairs = [comb(p, a) * comb(p - a, b) * comb(p - a - b, c) / 2 for a, b, c in triples]
     return Cells.of(triples, p), np.array(pairs)

@@ -37,16 +37,14 @@ def area_figure(sample: Sample, ranking: Ranking) -> Figure | None:
     if min(sample.units) < 2:
         return None
     independent = estimate_area(sample.independent(), ranking)
-    clusters = sample.clustering.clusters if sample.clustering else None
-    deviations = (
-        sample.deviations(independent.placements.influence).sum(axis=1) if sample.clustering else None
-    )
+    clusters = sample.clustering.clusters.labels if sample.clustering else None
+    deviations = sample.deviations(independent.placements.influence).sum(axis=1) if sample.clustering else None
     return Figure(independent.value, min(sample.units), independent.variance or 0.0, clusters, deviations)
 
 
 def share_figure(sample: Sample) -> Figure | None:
     rate = share_relevant(sample)
-    clusters = sample.clustering.clusters if sample.clustering else None
+    clusters = sample.clustering.clusters.labels if sample.clustering else None
     units = rate.total if clusters is None else len(clusters)
     if rate.value is None or units < 2:
         return None
@@ -84,8 +82,7 @@ def p_fell(before: Figure, now: Figure) -> float:
     if before.clusters is not None and now.clusters is not None:
         assert before.deviations is not None and now.deviations is not None
         _, which = np.unique(np.concatenate([before.clusters, now.clusters]), return_inverse=True)
-        # Sorted, so that the sum does not depend on how a process numbered the clusters.
-        deviations = np.sort(sum_by(which, np.concatenate([before.deviations, -now.deviations])))
+        deviations = sum_by(which, np.concatenate([before.deviations, -now.deviations]))
     pooled = (before.value * before.units + now.value * now.units) / (before.units + now.units)
     floor = sum(each.independent_variance or each.worst_variance(pooled) for each in (before, now))
     return _p_positive(before.value - now.value, deviations, floor, min(before.units, now.units))

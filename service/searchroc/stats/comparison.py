@@ -65,16 +65,14 @@ class Areas:
         return self.contrast(np.eye(len(self.kinds))[index])
 
     def contrast(self, weights: Floats) -> Contrast:
-        merged = sum_by(self.kinds, weights)
+        merged = sum_by(np.array(self.kinds), weights)
         merged[np.abs(merged) <= _SINGULAR * np.abs(weights).max()] = 0
         variance = None
         if (matrix := self.distinct_covariance) is not None:
             variance = float(merged @ matrix @ merged)
             if variance <= _SINGULAR * float(merged**2 @ np.diag(matrix)):
                 variance = 0.0
-        return Contrast(
-            float(merged @ self.distinct_values), variance, self.degrees_of_freedom, not merged.any()
-        )
+        return Contrast(float(merged @ self.distinct_values), variance, self.degrees_of_freedom, not merged.any())
 
     def differences(self) -> list[tuple[int, int, Contrast, float | None]]:
         """Each pair's indices, difference and Holm-adjusted p-value.

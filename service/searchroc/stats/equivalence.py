@@ -54,11 +54,7 @@ def _degree(first: Ints, second: Ints, weights: Floats, missing: int, penalties:
     """Levels are capped at `missing`, which stands for absence from the top k."""
     listed = (first < missing) | (second < missing)
     codes, which = np.unique((first * (missing + 1) + second)[listed], return_inverse=True)
-    first, second, weights = (
-        codes // (missing + 1),
-        codes % (missing + 1),
-        sum_by(which, weights[listed]),
-    )
+    first, second, weights = (codes // (missing + 1), codes % (missing + 1), sum_by(which, weights[listed]))
     if not (pairs := _pairs(weights.sum())):
         return 1.0
     absent = sum(_pairs(weights[levels == missing].sum()) for levels in (first, second))
@@ -80,9 +76,7 @@ def degrees(
     twins = [first_with.setdefault(levels.tobytes(), index) for index, levels in enumerate(lists)]
     matrix = np.ones((len(lists), len(lists)))
     for i, j in combinations(first_with.values(), 2):
-        matrix[i, j] = matrix[j, i] = _degree(
-            lists[i], lists[j], weights[held], missing, penalties or Penalties()
-        )
+        matrix[i, j] = matrix[j, i] = _degree(lists[i], lists[j], weights[held], missing, penalties or Penalties())
     return matrix[np.ix_(twins, twins)]
 
 

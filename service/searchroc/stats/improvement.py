@@ -39,13 +39,10 @@ def area_gain(sample: Sample, new: Ranking, current: Ranking) -> Gain:
     return _test(sample, first.area - second.area, first.influence - second.influence)
 
 
-def _fall(
-    sample: Sample, new: Setting, current: Setting, weights: tuple[float, float], sign: int = 1
-) -> Gain:
+def _fall(sample: Sample, new: Setting, current: Setting, weights: tuple[float, float], sign: int = 1) -> Gain:
     """Tests that the weighted errors of `current` exceed `sign` times those of `new`."""
     after, before = (
-        error_influence(each.ranking, each.threshold, fmr=weights[0], fnmr=weights[1])
-        for each in (new, current)
+        error_influence(each.ranking, each.threshold, fmr=weights[0], fnmr=weights[1]) for each in (new, current)
     )
     rates = zip(weights, current.rates(sample), new.rates(sample), strict=True)
     gain = sum(weight * (old - sign * rate) for weight, old, rate in rates)

@@ -7,16 +7,14 @@ from math import inf, isinf, sqrt
 import numpy as np
 from scipy import special
 
-from searchroc.stats.arrays import Floats
+from searchroc.stats.arrays import Floats, Ints
 
 Interval = tuple[float, float]
 
 
 def critical_value(confidence: float, degrees_of_freedom: float = inf) -> float:
     tail = (1 + confidence) / 2
-    return float(
-        special.ndtri(tail) if isinf(degrees_of_freedom) else special.stdtrit(degrees_of_freedom, tail)
-    )
+    return float(special.ndtri(tail) if isinf(degrees_of_freedom) else special.stdtrit(degrees_of_freedom, tail))
 
 
 def upper_tail(statistic: float, degrees_of_freedom: float = inf) -> float:
@@ -81,7 +79,7 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
     return adjusted
 
 
-def effective_count(weights: Floats) -> float:
+def effective_count(weights: Floats | Ints) -> float:
     """Kish's: how many equal parts would be as concentrated as these."""
     squares = float(np.square(weights, dtype=np.float64).sum())
     return float(weights.sum()) ** 2 / squares if squares else 0.0

@@ -38,9 +38,7 @@ class Likelihood:
         # No report may get a probability above 1, which brackets the multiplier.
         room = 1 - 0.5 / self.weights.sum()
         low, high = -room / z[-1], -room / z[0]
-        multiplier = brentq(
-            lambda x: (self.weights * z / (1 + x * z)).sum(), low, high, xtol=1e-14, maxiter=500
-        )
+        multiplier = brentq(lambda x: (self.weights * z / (1 + x * z)).sum(), low, high, xtol=1e-14, maxiter=500)
         return max(0.0, 2 * float((self.weights * np.log1p(multiplier * z)).sum()))
 
     def interval(self, confidence: float) -> Interval:
@@ -54,9 +52,7 @@ class Likelihood:
         return 2 * upper_tail((self.scale * self.log_ratio(null_area)) ** 0.5, self.area.degrees_of_freedom)
 
     def _limit(self, extreme: float, bound: float) -> float:
-        edge = extreme + np.copysign(
-            min(1e-13, abs(self.area.value - extreme) / 2), self.area.value - extreme
-        )
+        edge = extreme + np.copysign(min(1e-13, abs(self.area.value - extreme) / 2), self.area.value - extreme)
         if self.log_ratio(edge) <= bound:
             return float(extreme)
         return float(brentq(lambda area: self.log_ratio(area) - bound, edge, self.area.value, xtol=1e-13))

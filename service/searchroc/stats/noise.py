@@ -44,9 +44,7 @@ class Noise:
         return self.step * len(self.masses) / 2
 
     def _table(self) -> tuple[Floats, Floats]:
-        return np.linspace(-self.reach, self.reach, len(self.masses) + 1), np.append(
-            0, np.cumsum(self.masses)
-        )
+        return np.linspace(-self.reach, self.reach, len(self.masses) + 1), np.append(0, np.cumsum(self.masses))
 
     def quantiles(self, shares: Floats) -> Floats:
         offsets, cumulative = self._table()
@@ -73,14 +71,7 @@ class Noise:
         return partial + np.cumsum(whole)[:-1]
 
     def _add_singly(
-        self,
-        shares: Floats,
-        targets: Floats,
-        values: Floats,
-        weights: Floats,
-        active: Ints,
-        first: Ints,
-        last: Ints,
+        self, shares: Floats, targets: Floats, values: Floats, weights: Floats, active: Ints, first: Ints, last: Ints
     ) -> None:
         offsets, cumulative = self._table()
         for distance in range(_FEW_TARGETS):
@@ -88,9 +79,7 @@ class Noise:
             if not len(active):
                 break
             at = first[active] + distance
-            np.add.at(
-                shares, at, weights[active] * np.interp(targets[at] - values[active], offsets, cumulative)
-            )
+            np.add.at(shares, at, weights[active] * np.interp(targets[at] - values[active], offsets, cumulative))
 
     def _on_grid(self, targets: Floats, values: Floats, weights: Floats) -> Floats:
         """Splits each weight between its two nearest grid points, and convolves."""

@@ -55,9 +55,7 @@ class Rate:
         if (effective := self.effective_size()) is None:
             return None
         size, degrees_of_freedom = effective
-        low, high = wilson_bounds(
-            self.events / self.total, size, critical_value(confidence, degrees_of_freedom)
-        )
+        low, high = wilson_bounds(self.events / self.total, size, critical_value(confidence, degrees_of_freedom))
         return float(low), float(high)
 
     def p_above(self, limit: float, most_degrees_of_freedom: float = inf) -> float | None:
@@ -153,7 +151,5 @@ def error_influence(ranking: Ranking, threshold: float, *, fmr: float, fnmr: flo
 def share_relevant(sample: Sample) -> Rate:
     if sample.clustering:
         sizes = sample.clustering.sizes
-        return Rate.of_clusters(
-            sizes[:, RELEVANT].astype(np.float64), sizes[:, RELEVANT] + sizes[:, NON_RELEVANT]
-        )
+        return Rate.of_clusters(sizes[:, RELEVANT].astype(np.float64), sizes[:, RELEVANT] + sizes[:, NON_RELEVANT])
     return Rate(sample.relevant, sample.relevant + sample.non_relevant)

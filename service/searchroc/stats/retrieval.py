@@ -61,7 +61,5 @@ def ranking_metrics(pool: Judgements, shown: Ints, positions: Ints, queries: int
         precision=per_query(hit_queries, hit_positions <= k) / k,
         ndcg=share(discounted(pool.queries[shown], pool.gains[shown], positions), ideal),
         reciprocal_rank=per_query(hit_queries, (hits == 1) / hit_positions),
-        average_precision=share(
-            per_query(hit_queries, hits / hit_positions), per_query(pool.queries, pool.relevant)
-        ),
+        average_precision=share(per_query(hit_queries, hits / hit_positions), per_query(pool.queries, pool.relevant)),
     )

@@ -15,29 +15,38 @@ _ROUNDING_FLOOR, _CANCELLATION = 1e-30, 1e-12
 
 
 @dataclass(frozen=True)
-class Clustering:
-    """Each report's cell and cluster, as slots numbered 2·index + class.
+class Partition:
+    """Reports divided into cells, or into clusters. A report's slot is 2·(its part's number) + its class.
 
-    `cells` and `clusters` list the indices in use. Results follow their order and not the numbering,
-    so processes that number them differently still agree to the last bit.
+    The other fields list the parts that hold reports, in order of label. Results follow that order and
+    not the numbers, so processes that number the parts differently still agree to the last bit.
     """
 
-    cell_slots: Ints
-    cluster_slots: Ints
-    cells: Ints
-    clusters: Ints
+    slots: Ints
+    numbers: Ints
+    labels: Ints
     sizes: Ints
-    """Reports of each class in each of `clusters`."""
+    """Reports of each class."""
+
+
+@dataclass(frozen=True)
+class Clustering:
+    cells: Partition
+    clusters: Partition
+
+    @property
+    def sizes(self) -> Ints:
+        return self.clusters.sizes
 
     def totals(self, table: Floats) -> Floats:
         """Sums a (cells, 2) table over each cluster's reports, by class."""
-        by_slot = np.zeros((self.cells.max(initial=0) + 1, 2))
-        by_slot[self.cells] = table
-        sums = np.zeros(2 * (int(self.clusters.max(initial=0)) + 1))
-        for block in blocks(len(self.cell_slots)):
-            values = by_slot.ravel().take(self.cell_slots[block])
-            np.add.at(sums, self.cluster_slots[block].astype(np.intp), values)
-        return sums.reshape(-1, 2).take(self.clusters, axis=0)
+        by_slot = np.zeros((self.cells.numbers.max(initial=0) + 1, 2))
+        by_slot[self.cells.numbers] = table
+        sums = np.zeros(2 * (int(self.clusters.numbers.max(initial=0)) + 1))
+        for block in blocks(len(self.cells.slots)):
+            values = by_slot.ravel().take(self.cells.slots[block])
+            np.add.at(sums, self.clusters.slots[block].astype(np.intp), values)
+        return sums.reshape(-1, 2).take(self.clusters.numbers, axis=0)
 
     @cached_property
     def per_class(self) -> tuple[int, int]:
@@ -79,11 +88,9 @@ class Sample:
         if clusters is None:
             return cls(counts)
         labels, numbers = np.unique(np.asarray(clusters), return_inverse=True)
-        slots = 2 * numbers + answers
-        sizes = tally(slots, len(labels))
-        return cls(
-            counts, Clustering(cell_slots, slots, np.arange(cell_count), np.arange(len(labels)), sizes)
-        )
+        slots, every_cell = 2 * numbers + answers, np.arange(cell_count)
+        by_cluster = Partition(slots, np.arange(len(labels)), labels, tally(slots, len(labels)))
+        return cls(counts, Clustering(Partition(cell_slots, every_cell, every_cell, counts), by_cluster))
 
     @cached_property
     def class_sizes(self) -> tuple[int, int]:
@@ -104,7 +111,7 @@ class Sample:
 
     @property
     def degrees_of_freedom(self) -> float:
-        return len(self.clustering.clusters) - 1 if self.clustering else np.inf
+        return len(self.clustering.sizes) - 1 if self.clustering else np.inf
 
     def independent(self) -> "Sample":
         return Sample(self.counts)

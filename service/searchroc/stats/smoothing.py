@@ -32,9 +32,7 @@ class Smoothed:
         values, counts = histogram.values[counts > 0], counts[counts > 0]
         width = silverman_bandwidth(values, counts) if bandwidth is None else bandwidth
         bulk = abs(values[np.searchsorted(np.cumsum(counts), counts.sum() / 2)])
-        return cls(
-            values, counts / counts.sum(), kernel, width if width > _RESOLUTION * bulk + 1e-150 else 0.0
-        )
+        return cls(values, counts / counts.sum(), kernel, width if width > _RESOLUTION * bulk + 1e-150 else 0.0)
 
     def cdf(self, thresholds: Floats) -> Floats:
         """At increasing thresholds."""
@@ -67,9 +65,7 @@ class SmoothedRoc:
     @classmethod
     def fit(cls, histogram: Histogram, kernel: Kernel, bandwidth: float | None = None) -> "SmoothedRoc":
         """Needs reports of both classes. Each gets Silverman's bandwidth unless one is given."""
-        return cls(
-            *(Smoothed.fit(histogram, answer, kernel, bandwidth) for answer in (RELEVANT, NON_RELEVANT))
-        )
+        return cls(*(Smoothed.fit(histogram, answer, kernel, bandwidth) for answer in (RELEVANT, NON_RELEVANT)))
 
     def curve(self, also_at: Floats | None = None) -> Curve:
         marks = [self.relevant.landmarks(), self.non_relevant.landmarks()]

@@ -1,0 +1,1 @@
+"""SQLAlchemy Core on SQLite and PostgreSQL. The database holds the only truth."""

@@ -1,0 +1,46 @@
+"""What a process keeps in memory about collections, within a budget."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Protocol, TypeVar, cast
+from weakref import WeakValueDictionary
+
+
+class Sized(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+Entry = TypeVar("Entry", bound=Sized)
+
+
+class MemoryCache:
+    """The least recently used entry goes first; the one in use stays even if it is over the budget alone."""
+
+    def __init__(self, budget_bytes: int) -> None:
+        self._budget = budget_bytes
+        self._entries: OrderedDict[Hashable, Sized] = OrderedDict()
+        self._turns: WeakValueDictionary[Hashable, threading.Lock] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def refresh(self, key: Hashable, update: Callable[[Entry | None], Entry]) -> Entry:
+        """Runs `update` on the entry, one caller at a time for each key, and keeps its result."""
+        with self._lock:
+            turn = self._turns.setdefault(key, threading.Lock())
+        with turn:
+            entry = update(cast(Entry | None, self._entries.get(key)))
+            with self._lock:
+                self._entries[key] = entry
+                self._entries.move_to_end(key)
+                while len(self._entries) > 1 and self.nbytes > self._budget:
+                    self._entries.popitem(last=False)
+        return entry
+
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            self._entries.pop(key, None)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(entry.nbytes for entry in list(self._entries.values()))

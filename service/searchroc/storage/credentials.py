@@ -1,0 +1,48 @@
+"""API keys' rows, and the service's own secrets."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, insert, select, text, update
+
+from searchroc.storage.rows import now_micros
+from searchroc.storage.tables import api_keys, secrets
+
+
+class KeyRow(NamedTuple):
+    id: str
+    digest: str
+    role: str
+    collection: str | None
+    label: str | None
+    created_at: int
+    revoked_at: int | None
+
+
+def all_keys(connection: Connection) -> list[KeyRow]:
+    return [KeyRow(*row) for row in connection.execute(select(api_keys).order_by(api_keys.c.created_at))]
+
+
+def lock_keys(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        connection.execute(text("LOCK TABLE api_keys IN EXCLUSIVE MODE"))
+
+
+def add_key(connection: Connection, key: KeyRow) -> None:
+    connection.execute(insert(api_keys).values(key._asdict()))
+
+
+def revoke_key(connection: Connection, key_id: str) -> None:
+    active = update(api_keys).where(api_keys.c.id == key_id, api_keys.c.revoked_at.is_(None))
+    connection.execute(active.values(revoked_at=now_micros()))
+
+
+def find_secret(connection: Connection, name: str) -> str | None:
+    value: str | None = connection.scalar(select(secrets.c.value).where(secrets.c.name == name))
+    return value
+
+
+def offer_secret(connection: Connection, name: str, value: str) -> str:
+    """Stores the value unless another process was first, and gives the one that stands."""
+    statement = text("INSERT INTO secrets (name, value) VALUES (:name, :value) ON CONFLICT DO NOTHING")
+    connection.execute(statement, {"name": name, "value": value})
+    return find_secret(connection, name) or value

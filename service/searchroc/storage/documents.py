@@ -1,0 +1,47 @@
+"""The catalogue's rows. A document's content is packed JSON: its title, then its keywords."""
+
+from collections.abc import Iterable, Iterator
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from searchroc.storage import collections
+from searchroc.storage.bulk import CHUNK, chunks
+from searchroc.storage.rows import CollectionRow
+from searchroc.storage.tables import documents
+
+_ALL = select(documents.c.id, documents.c.content).where(documents.c.collection_id == bindparam("collection_id"))
+_BY_ID = _ALL.where(documents.c.id.in_(bindparam("ids", expanding=True)))
+
+
+def contents(connection: Connection, collection_id: int, ids: Iterable[str]) -> dict[str, str]:
+    return {
+        document_id: content
+        for chunk in chunks(ids)
+        for document_id, content in connection.execute(_BY_ID, {"collection_id": collection_id, "ids": chunk})
+    }
+
+
+def all_contents(connection: Connection, collection_id: int) -> Iterator[tuple[str, str]]:
+    """In order of id."""
+    after = ""
+    statement = _ALL.where(documents.c.id > bindparam("after")).order_by(documents.c.id).limit(10 * CHUNK)
+    while rows := connection.execute(statement, {"collection_id": collection_id, "after": after}).all():
+        yield from ((document_id, content) for document_id, content in rows)
+        after = rows[-1][0]
+
+
+def record_change(connection: Connection, collection: CollectionRow, *, added: int) -> None:
+    revision, count = collection.catalogue_revision + 1, collection.document_count + added
+    collections.change(connection, collection, catalogue_revision=revision, document_count=count)
+
+
+def put(connection: Connection, collection: CollectionRow, document_id: str, content: str | None) -> bool:
+    """Stores the content, or with None removes it. Says whether the document existed. Needs the lock."""
+    this = (documents.c.collection_id == collection.id) & (documents.c.id == document_id)
+    before = connection.scalar(select(documents.c.content).where(this))
+    if before != content:
+        connection.execute(delete(documents).where(this))
+        if content is not None:
+            connection.execute(insert(documents).values(collection_id=collection.id, id=document_id, content=content))
+        record_change(connection, collection, added=(content is not None) - (before is not None))
+    return before is not None

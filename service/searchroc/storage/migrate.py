@@ -1,0 +1,55 @@
+"""Brings a database to this version's schema."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, text
+
+from searchroc.errors import IncompatibleDatabase
+from searchroc.storage.database import Database
+from searchroc.storage.tables import metadata
+
+# The newest migration. Knowing it spares an up-to-date start from loading Alembic.
+SCHEMA_REVISION = "0001"
+_ADVISORY_LOCK = 0x5EA2C420C
+
+
+def migrations_folder() -> Path:
+    package = Path(__file__).parents[1]
+    installed = package / "migrations"
+    return installed if installed.is_dir() else package.parents[1] / "migrations"
+
+
+def stored_revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return revision
+
+
+def migrate(database: Database) -> None:
+    """In one transaction and under a lock, so replicas may start together."""
+    with database.reading() as connection:
+        if stored_revision(connection) == SCHEMA_REVISION:
+            return
+    from alembic import command
+    from alembic.config import Config
+    from alembic.script import ScriptDirectory
+
+    config = Config()
+    config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    with database.writing() as connection:
+        if not database.is_sqlite:
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _ADVISORY_LOCK})
+        found = stored_revision(connection)
+        if found is not None and found not in known:
+            raise IncompatibleDatabase(
+                f"the database has schema {found!r}, from a newer searchroc than this one "
+                f"(schema {SCHEMA_REVISION}); upgrade searchroc. Nothing was changed"
+            )
+        if found is None and (taken := set(inspect(connection).get_table_names()) & set(metadata.tables)):
+            raise IncompatibleDatabase(
+                f"the database has another program's table {min(taken)!r}; give searchroc a database of its own"
+            )
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")

@@ -1,0 +1,200 @@
+"""Temporary tables that hold an import until the whole file is known to be good.
+
+They keep memory flat, and leave the collection unlocked while the file is read.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ColumnElement,
+    Connection,
+    FromClause,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    cast,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    select,
+    update,
+)
+
+from searchroc.storage import documents as catalogue
+from searchroc.storage.bulk import CHUNK, chunks, insert_rows, joined
+from searchroc.storage.database import Database
+from searchroc.storage.ledger import Ledger
+from searchroc.storage.rows import CollectionRow, ReportRow, Stored
+from searchroc.storage.tables import Opaque, documents, reports
+
+_metadata = MetaData()
+_reports = Table(
+    "staged_reports",
+    _metadata,
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("derived", Boolean),
+    *(Column(name, reports.c[name].type) for name in ReportRow._fields),
+    prefixes=["TEMPORARY"],
+)
+_documents = Table(
+    "staged_documents",
+    _metadata,
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("id", Opaque),
+    Column("content", Text),
+    prefixes=["TEMPORARY"],
+)
+
+
+@contextmanager
+def staging_connection(database: Database) -> Iterator[Connection]:
+    with database.connect() as connection:
+        try:
+            with database.reading(connection):
+                _metadata.create_all(connection, checkfirst=False)
+            yield connection
+        finally:
+            connection.invalidate()  # closing it drops the tables and frees their space
+
+
+def _index_ids(connection: Connection, table: Table) -> None:
+    connection.exec_driver_sql(f"CREATE INDEX {table.name}_id ON {table.name} (id, position)")
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"ANALYZE {table.name}")
+
+
+def _row_columns(table: FromClause) -> list[ColumnElement[Any]]:
+    return [table.c[name] for name in ReportRow._fields]
+
+
+class StagedReports:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._positions = 0
+
+    def add(self, rows: Sequence[tuple[str | None, ReportRow]]) -> None:
+        """A row that has no id comes with one derived from its fields."""
+        numbered = [
+            (position, derived is not None, derived or row.id, *row[1:])
+            for position, (derived, row) in enumerate(rows, self._positions + 1)
+        ]
+        insert_rows(self._connection, _reports, numbered)
+        self._positions += len(rows)
+
+    def number_repeats(self) -> bool:
+        """Gives the second row with a derived id the suffix -2, and so on. Says whether any id repeated."""
+        c = _reports.c
+        _index_ids(self._connection, _reports)
+        repeated = select(c.id).group_by(c.id).having(func.count() > 1)
+        if self._connection.execute(repeated.limit(1)).first() is None:
+            return False
+        ordinal = func.row_number().over(partition_by=c.id, order_by=c.position).label("ordinal")
+        numbers = select(c.position, ordinal).where(c.derived, c.id.in_(repeated)).subquery()
+        renamed = update(_reports).values(id=c.id + "-" + cast(numbers.c.ordinal, Text))
+        self._connection.execute(renamed.where(c.position == numbers.c.position, numbers.c.ordinal > 1))
+        return True
+
+    def superseded(self) -> Iterator[list[tuple[Stored, Stored]]]:
+        """Each row that a later one with its id follows, and that next row."""
+        following = func.lead(_reports.c.position).over(partition_by=_reports.c.id, order_by=_reports.c.position)
+        links = select(_reports.c.position, following.label("following")).subquery()
+        pairs = self._connection.execute(select(links).where(links.c.following.is_not(None))).all()
+        for chunk in chunks(pairs, CHUNK // 2):
+            rows = self._fetch([position for pair in chunk for position in pair])
+            yield [(Stored(first, rows[first]), Stored(second, rows[second])) for first, second in chunk]
+
+    def already_stored(self, collection_id: int) -> Iterator[list[Stored]]:
+        """The rows whose id the collection has, with their positions, a chunk at a time."""
+        known = exists().where(reports.c.collection_id == collection_id, reports.c.id == _reports.c.id)
+        statement = select(_reports.c.id, _reports.c.position).where(known).order_by(_reports.c.id).limit(CHUNK)
+        after = ""
+        while found := self._connection.execute(statement.where(_reports.c.id > after)).all():
+            yield [Stored(*entry) for entry in self._fetch([position for _, position in found]).items()]
+            after = found[-1][0]
+
+    def drop(self, positions: Sequence[int]) -> None:
+        for chunk in chunks(positions):
+            self._connection.execute(delete(_reports).where(_reports.c.position.in_(chunk)))
+
+    def count(self) -> tuple[int, int]:
+        """Scored and pending rows."""
+        total, scored = self._connection.execute(select(func.count(), func.count(_reports.c.a))).one()
+        return scored, total - scored
+
+    def count_uses(self) -> Counter[str]:
+        c = _reports.c
+        statement = select(joined(c.query_descriptors, "\t"), joined(c.document_descriptors, "\t"))
+        uses: Counter[str] = Counter()
+        for start in range(0, self._positions, CHUNK):
+            span = statement.where(c.position > start, c.position <= start + CHUNK, c.a.is_not(None))
+            for packed in self._connection.execute(span).one():
+                uses.update((packed or "").split("\t"))
+        del uses[""]
+        return uses
+
+    def move_into(self, ledger: Ledger) -> tuple[int, int]:
+        """Stores every row left, in the file's order, and gives `count`. The caller accounts for `uses`."""
+        scored, pending = self.count()
+        if scored or pending:
+            first = ledger.reserve(self._positions, scored=scored, pending=pending)
+            values = {name: _reports.c[name] for name in ReportRow._fields} | {
+                "collection_id": literal(ledger.collection.id),
+                "seq": cast(_reports.c.position, reports.c.seq.type) + first,
+                "reported_at": func.coalesce(_reports.c.reported_at, ledger.now),
+            }
+            source = select(*values.values()).order_by(_reports.c.position)
+            self._connection.execute(insert(reports).from_select(list(values), source))
+        return scored, pending
+
+    def _fetch(self, positions: list[int]) -> dict[int, ReportRow]:
+        statement = select(_reports.c.position, *_row_columns(_reports)).where(_reports.c.position.in_(positions))
+        return {row[0]: ReportRow._make(row[1:]) for row in self._connection.execute(statement)}
+
+
+class StagedDocuments:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._positions = 0
+
+    def add(self, rows: Sequence[tuple[str, str]]) -> None:
+        numbered = [(position, *row) for position, row in enumerate(rows, self._positions + 1)]
+        insert_rows(self._connection, _documents, numbered)
+        self._positions += len(rows)
+
+    def drop_superseded(self) -> int:
+        """Keeps the last record with each id."""
+        _index_ids(self._connection, _documents)
+        later = _documents.alias()
+        followed = exists().where(later.c.id == _documents.c.id, later.c.position > _documents.c.position)
+        return self._connection.execute(delete(_documents).where(followed)).rowcount
+
+    def compare(self, collection_id: int) -> tuple[int, int, int]:
+        """How many records are new, changed and unchanged."""
+        stored = (documents.c.collection_id == collection_id) & (documents.c.id == _documents.c.id)
+        same = func.count().filter(documents.c.content == _documents.c.content)
+        statement = select(func.count(), func.count(documents.c.id), same)
+        total, known, unchanged = self._connection.execute(
+            statement.select_from(_documents.outerjoin(documents, stored))
+        ).one()
+        return total - known, known - unchanged, unchanged
+
+    def count_awaited(self, collection_id: int) -> int:
+        """The pending reports that name these documents."""
+        pending = select(func.count()).where(reports.c.collection_id == collection_id, reports.c.a.is_(None))
+        return self._connection.execute(pending.where(reports.c.document_id.in_(select(_documents.c.id)))).scalar_one()
+
+    def move_into(self, collection: CollectionRow, *, added: int) -> None:
+        self._connection.exec_driver_sql(
+            f"INSERT INTO documents (collection_id, id, content) SELECT {collection.id:d}, id, content "
+            "FROM staged_documents WHERE true ORDER BY id ON CONFLICT (collection_id, id) "
+            "DO UPDATE SET content = excluded.content WHERE documents.content <> excluded.content"
+        )
+        catalogue.record_change(self._connection, collection, added=added)

@@ -1,0 +1,73 @@
+"""Group commit: one thread commits whatever queued during the commit before, with no timer."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import Generic, TypeVar
+
+from searchroc.errors import Busy, SearchrocError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_MOST_WAITING = 100_000  # in units of `weight`
+
+
+class GroupWriter(Generic[Job, Result]):
+    """`commit` gets one collection's jobs, commits them together, and gives each a result or an error."""
+
+    def __init__(self, commit: Callable[[str, Sequence[Job]], Sequence[Result | SearchrocError]]) -> None:
+        self._commit = commit
+        self._waiting: dict[str, list[tuple[Job, Future[Result]]]] = {}
+        self._weight = 0
+        self._closed = False
+        self._changed = threading.Condition()
+        self._thread = threading.Thread(target=self._run, name="searchroc-writer", daemon=True)
+        self._thread.start()
+
+    def submit(self, collection: str, job: Job, *, weight: int = 1) -> Future[Result]:
+        """The future resolves only after the commit is on disk."""
+        future: Future[Result] = Future()
+        # A caller that hangs up cannot cancel a write that may already be under way.
+        future.set_running_or_notify_cancel()
+        with self._changed:
+            if self._closed or self._weight + weight > _MOST_WAITING:
+                raise Busy(f"the limit of {_MOST_WAITING:,} reports waiting to be written is reached; send it again")
+            self._waiting.setdefault(collection, []).append((job, future))
+            self._weight += weight
+            self._changed.notify()
+        return future
+
+    def close(self) -> None:
+        """Finishes what was accepted."""
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting or self._closed)
+                taken, self._waiting, self._weight = self._waiting, {}, 0
+            if not taken:
+                return
+            while taken:
+                self._settle(*taken.popitem())
+
+    def _settle(self, collection: str, entries: list[tuple[Job, Future[Result]]]) -> None:
+        outcomes: Sequence[Result | Exception]
+        try:
+            outcomes = self._commit(collection, [job for job, _ in entries])
+        except Exception as error:
+            if len(entries) > 1 and not isinstance(error, SearchrocError):
+                # Nobody foresaw this, so one job may be the cause; it must not fail its neighbours.
+                for entry in entries:
+                    self._settle(collection, [entry])
+                return
+            outcomes = [error] * len(entries)
+        for (_, future), outcome in zip(entries, outcomes, strict=True):
+            if isinstance(outcome, Exception):
+                future.set_exception(outcome)
+            else:
+                future.set_result(outcome)
