@@ -1,0 +1,168 @@
+"""An alarm that rings only when the data shows that search got worse."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
+
+from searchroc.evaluation.analyses.cautions import standard_notes
+from searchroc.evaluation.analyses.selection import CLOCK_SKEW, Selected, select, select_from
+from searchroc.evaluation.analyses.trend import figures_of
+from searchroc.evaluation.analyses.wording import counted, duration_text, percent
+from searchroc.evaluation.service import Service
+from searchroc.schemas.base import Note, duration_of
+from searchroc.schemas.monitoring import Check, Condition, Figures
+from searchroc.schemas.parameters import CheckParams
+from searchroc.stats import change
+from searchroc.stats.inference import holm
+from searchroc.stats.measures import Measure
+from searchroc.stats.rates import errors_at
+from searchroc.storage.rows import from_micros
+
+Status = Literal["silent", "insufficient_data", "degraded", "ok"]
+
+DEFAULT_WINDOW, DEFAULT_BASELINE = "7d", "90d"
+_SUBJECTS = {
+    "min_auc": "The area",
+    "max_fmr": "The false match rate",
+    "max_fnmr": "The false non-match rate",
+    "auc_fell": "The area",
+    "share_relevant_fell": "The share of results found relevant",
+}
+
+
+@dataclass(frozen=True)
+class _Test:
+    name: Any
+    value: float | None
+    reference: float | None
+    p_value: float | None
+
+
+def check(service: Service, name: str, params: CheckParams) -> Check:
+    if params.from_ is None and params.last is None:
+        params = params.model_copy(update={"last": DEFAULT_WINDOW})
+    window = select(service, name, params)
+    assert window.start is not None
+    baseline, end = params.baseline or DEFAULT_BASELINE, window.end or datetime.now(UTC)
+    baseline_end = window.start - timedelta(microseconds=0 if params.last else 1)
+    before = _reselect(window, last=baseline, to=baseline_end)
+    measure, threshold = window.measure(params.measure), window.threshold(params.threshold)
+    now, then = (Figures(**figures_of(each, measure, threshold, params.confidence)) for each in (window, before))
+
+    tests = _limit_tests(window, measure, threshold, params, now)
+    notes = standard_notes(window)
+    if then.reports >= max(1, params.min_reports) or params.baseline:
+        tests += _fall_tests(window, before, measure, now, then, testable=then.reports >= params.min_reports)
+    else:
+        message = f"The {baseline} before the window hold {counted(then.reports, 'report')}: too few to compare with."
+        notes.append(Note(code="no_baseline", message=message))
+    adjusted = holm([test.p_value for test in tests])
+    conditions = [
+        Condition(**vars(test), failed=p_value is not None and p_value <= params.false_alarm_rate)
+        for test, p_value in zip(tests, adjusted, strict=True)
+    ]
+    times = _reselect(window, last=None, to=params.to or end + CLOCK_SKEW).column_with_pending("time")
+    last_report = from_micros(times.max()) if len(times) else None
+    status, reasons = _silence(window, params, end, last_report) or _verdict(window, params, now, conditions)
+    return Check(
+        **window.echo(measure=measure.name, threshold=threshold, baseline=baseline),
+        status=status,
+        reasons=reasons,
+        conditions=conditions,
+        last_report_at=last_report,
+        window=now,
+        before=then,
+        notes=notes,
+    )
+
+
+def _reselect(window: Selected, *, last: str | None, to: datetime) -> Selected:
+    params = window.params.model_copy(update={"from_": None, "last": last, "to": to})
+    return select_from(window.service, window.snapshot, params)
+
+
+def _limit_tests(
+    window: Selected, measure: Measure, threshold: float, params: CheckParams, now: Figures
+) -> list[_Test]:
+    ranking, tests = measure.rank(window.cells), []
+    if params.min_auc is not None:
+        area = change.area_figure(window.sample, ranking)
+        p_value = change.p_below(area, params.min_auc) if area else None
+        tests.append(_Test("min_auc", now.auc, params.min_auc, p_value))
+    errors = errors_at(window.sample, ranking, threshold)
+    for name, rate, limit in (("max_fmr", errors.fmr, params.max_fmr), ("max_fnmr", errors.fnmr, params.max_fnmr)):
+        if limit is not None:
+            tests.append(_Test(name, rate.value, limit, change.p_rate_above(rate, limit)))
+    return tests
+
+
+def _fall_tests(
+    window: Selected, before: Selected, measure: Measure, now: Figures, then: Figures, *, testable: bool
+) -> list[_Test]:
+    def p_fell(earlier: change.Figure | None, later: change.Figure | None) -> float | None:
+        return change.p_fell(earlier, later) if earlier and later and testable else None
+
+    areas = (change.area_figure(each.sample, measure.rank(each.cells)) for each in (before, window))
+    shares = (change.share_figure(each.sample) for each in (before, window))
+    return [
+        _Test("auc_fell", now.auc, then.auc, p_fell(*areas)),
+        _Test("share_relevant_fell", now.share_relevant, then.share_relevant, p_fell(*shares)),
+    ]
+
+
+def _silence(
+    window: Selected, params: CheckParams, end: datetime, last_report: datetime | None
+) -> tuple[Status, list[str]] | None:
+    if last_report is None:
+        return "silent", ["No report has arrived."]
+    quiet = max(timedelta(), min(end, datetime.now(UTC)) - last_report)
+    if (
+        quiet > duration_of(params.max_silence)
+        if params.max_silence
+        else not window.summary.reports + window.summary.pending
+    ):
+        allowed = f"more than the {params.max_silence} allowed" if params.max_silence else "before the window began"
+        return "silent", [
+            f"The last report is {duration_text(quiet)} old ({last_report:%Y-%m-%d %H:%M} UTC), {allowed}."
+        ]
+    return None
+
+
+def _verdict(
+    window: Selected, params: CheckParams, now: Figures, conditions: list[Condition]
+) -> tuple[Status, list[str]]:
+    if now.reports < max(1, params.min_reports):
+        waiting = f" Another {window.summary.pending:,} wait for their documents." if window.summary.pending else ""
+        held = counted(now.reports, "report")
+        return "insufficient_data", [
+            f"The window holds {held}; a verdict needs {max(1, params.min_reports):,}.{waiting}"
+        ]
+    if failed := [each for each in conditions if each.failed]:
+        return "degraded", [_sentence(each) for each in failed]
+    untested = [each for each in conditions if each.p_value is None and (params.baseline or "fell" not in each.name)]
+    if untested:
+        return "insufficient_data", [_sentence(each) for each in untested]
+    if tested := [each for each in conditions if each.p_value is not None]:
+        return "ok", [_sentence(each) for each in tested]
+    return "ok", [
+        f"{counted(now.reports, 'report')} arrived, but there is no limit or earlier period to judge them by."
+    ]
+
+
+def _sentence(condition: Condition) -> str:
+    subject, value, reference = _SUBJECTS[condition.name], condition.value, condition.reference
+    compares = "fell" in condition.name
+    if condition.p_value is None or value is None or reference is None:
+        where = "the window or the baseline" if compares else "the window"
+        return f"{subject} cannot be tested: {where} has too few reports, or too few queries with each answer."
+    now, other = (f"{each:.3f}" if "auc" in condition.name else percent(each) for each in (value, reference))
+    is_ceiling = condition.name.startswith("max")
+    worse = value > reference if is_ceiling else value < reference
+    if compares:
+        if condition.failed:
+            return f"{subject} fell from {other} to {now}, more than chance explains."
+        return f"{subject} is {now}, against {other} before{': a fall that chance can explain' if worse else ''}."
+    if not worse:
+        return f"{subject} is {now}, within the limit of {other}."
+    doubt = "by more than chance explains" if condition.failed else "but chance can explain that"
+    return f"{subject} is {now}, {'above' if is_ceiling else 'below'} the limit of {other}, {doubt}."

@@ -1,0 +1,46 @@
+"""A threshold chosen by a rule, and the errors that it makes on reports that had no say."""
+
+from searchroc.evaluation.analyses.cautions import empty_class_notes, selection_notes
+from searchroc.evaluation.analyses.error_rates import part_rates
+from searchroc.evaluation.analyses.holdout import check_target, choose_threshold, split, unmet_target_note
+from searchroc.evaluation.analyses.selection import select
+from searchroc.evaluation.service import Service
+from searchroc.schemas.analyses import PartRates
+from searchroc.schemas.base import Note
+from searchroc.schemas.decisions import ThresholdChoice
+from searchroc.schemas.parameters import ThresholdParams
+from searchroc.stats.kernels import KERNELS
+from searchroc.stats.smoothing import SmoothedRoc
+
+_ABOUT_TRUST = {"few_queries", "few_reports", "uneven_queries", "concentrated_errors", "query_effects_ignored"}
+
+
+def threshold(service: Service, name: str, params: ThresholdParams) -> ThresholdChoice:
+    notes = check_target(params.rule, params.target)
+    selected = select(service, name, params)
+    measure, parts = selected.measure(params.measure), split(selected, params)
+    notes += selection_notes(selected) + empty_class_notes(selected.sample) + parts.notes
+    chosen = None
+    if parts.training.has_both_classes:
+        histogram = measure.rank(parts.training.cells).histogram(parts.training.sample.counts)
+        fitted = SmoothedRoc.fit(histogram, KERNELS[params.kernel]) if params.kernel else histogram
+        chosen = choose_threshold(fitted, params.rule, params.target)
+        if chosen is None:
+            notes.append(unmet_target_note(params.rule, params.target))
+    held_out = part_rates(parts.held_out, measure, chosen, params.confidence)
+    return ThresholdChoice(
+        **selected.echo(measure=measure.name),
+        threshold=chosen,
+        training=part_rates(parts.training, measure, chosen, params.confidence),
+        held_out=held_out,
+        notes=notes + held_out_notes(held_out),
+    )
+
+
+def held_out_notes(held_out: PartRates) -> list[Note]:
+    """The held-out part's own warnings, repeated where a reader will see them."""
+    return [
+        Note(code=note.code, message=f"On the held-out part: {note.message[0].lower()}{note.message[1:]}")
+        for note in held_out.notes
+        if note.code in _ABOUT_TRUST or note.code == "degenerate_threshold"
+    ]

@@ -1,0 +1,78 @@
+"""What the imports of reports and of documents share: counting rows, and dealing with bad ones."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from searchroc import limits
+from searchroc.errors import Conflict, Fault, InvalidInput, SearchrocError
+from searchroc.formats.reading import Reading
+from searchroc.schemas.base import Note
+from searchroc.schemas.files import ImportOptions, ImportSummary
+from searchroc.schemas.problems import FaultOut
+from searchroc.storage.rows import CollectionRow
+
+T = TypeVar("T")
+
+
+@dataclass
+class Tally:
+    options: ImportOptions
+    created: int = 0
+    replaced: int = 0
+    duplicates: int = 0
+    pending: int = 0
+    scored: int = 0
+    bad: int = 0
+    faults: list[Fault] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    def good_rows(self, reading: Reading[T]) -> Iterator[tuple[int, T]]:
+        for row in reading.rows:
+            if isinstance(row, Fault):
+                self.reject(row)
+            else:
+                yield row
+
+    def reject(self, fault: Fault) -> None:
+        self.bad += 1
+        if len(self.faults) < limits.LISTED_ERRORS:
+            self.faults.append(fault)
+        elif self.options.on_error == "fail":
+            self.fail_if_bad()
+
+    def reject_line(self, line: int, error: SearchrocError) -> None:
+        fault = error.faults[0] if error.faults else Fault(error.detail)
+        self.reject(replace(fault, line=line, column=fault.field))
+
+    def fail_if_bad(self) -> None:
+        if not self.bad or self.options.on_error == "skip":
+            return
+        faults = sorted(self.faults, key=lambda fault: fault.line or 0)
+        count = f"Over {len(faults)}" if self.bad > len(faults) else self.bad
+        others = f" {count} rows are bad in all." if self.bad > 1 else ""
+        raise InvalidInput(
+            f"{str(faults[0]).rstrip('.')}.{others} Nothing was stored; mend the file, or keep the good rows "
+            "with on_error=skip",
+            faults=faults,
+        )
+
+    def summary(self, reading: Reading[Any]) -> ImportSummary:
+        return ImportSummary(
+            format=reading.format,
+            encoding=reading.encoding,
+            dry_run=self.options.dry_run,
+            created=self.created,
+            replaced=self.replaced,
+            duplicates=self.duplicates,
+            pending=self.pending,
+            scored=self.scored,
+            skipped=self.bad + reading.unjudged,
+            errors=[FaultOut.model_validate(each) for each in sorted(self.faults, key=lambda fault: fault.line or 0)],
+            notes=[*reading.notes, *self.notes],
+        )
+
+
+def check_still_the_same(now: CollectionRow, then: CollectionRow) -> None:
+    if (now.id, now.space_revision) != (then.id, then.space_revision):
+        raise Conflict("the collection was redefined while the file was read. Nothing was stored; import it again")

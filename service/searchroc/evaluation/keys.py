@@ -1,0 +1,161 @@
+"""API keys: who a caller is, and what a role may do."""
+
+import hashlib
+import hmac
+import secrets
+import threading
+import time
+from dataclasses import dataclass
+from typing import Literal, cast
+
+from searchroc.errors import DatabaseUnavailable, NotFound
+from searchroc.settings import Settings
+from searchroc.storage import credentials
+from searchroc.storage.credentials import KeyRow
+from searchroc.storage.database import Database
+from searchroc.storage.rows import now_micros
+
+Role = Literal["admin", "read", "submit"]
+
+# How long a process trusts its copy of the keys. A change waits this long before it is reported done.
+FRESH_SECONDS = 0.25
+SESSION_SECONDS = 12 * 3600
+DEMO_COLLECTION = "demo"
+
+
+@dataclass(frozen=True)
+class Caller:
+    role: Role
+    key_id: str | None = None
+    collection: str | None = None
+    """The only one that the key may touch."""
+
+    def may_touch(self, collection: str) -> bool:
+        return self.collection in (None, collection)
+
+
+LOCAL_OPERATOR = Caller("admin")
+
+
+def _digest(key: str) -> str:
+    # A key is long and random, so a fast hash leaves nothing to guess.
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+
+
+def _signature(digest: str, claim: str) -> str:
+    return hmac.new(digest.encode(), claim.encode(), "sha256").hexdigest()
+
+
+@dataclass(frozen=True)
+class KnownKeys:
+    callers: dict[str, Caller]
+    """By the key's digest."""
+    required: bool
+    """Whether any key was ever made: revoking the last one must not open the service."""
+
+    def caller_for(self, key: str) -> Caller | None:
+        return self.callers.get(_digest(key))
+
+    def open_session(self, key: str) -> str | None:
+        """A token for a dashboard cookie. It can only read, and it ends when its key is revoked."""
+        caller = self.caller_for(key)
+        if caller is None or caller.role == "submit":
+            return None
+        claim = f"{caller.key_id}.{int(time.time()) + SESSION_SECONDS}"
+        return f"{claim}.{_signature(_digest(key), claim)}"
+
+    def caller_for_session(self, token: str) -> Caller | None:
+        claim, _, signature = token.rpartition(".")
+        key_id, _, expiry = claim.partition(".")
+        for digest, caller in self.callers.items():
+            if caller.key_id != key_id or caller.role == "submit" or not token.isascii():
+                continue
+            if hmac.compare_digest(signature, _signature(digest, claim)) and time.time() < int(expiry):
+                return Caller("read", key_id, caller.collection)
+        return None
+
+
+class KeyRing:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._outcome: KnownKeys | DatabaseUnavailable | None = None
+        self._fresh_until = 0.0
+        self._built_in: dict[str, Caller] = {}
+        self._has_admin_key = settings.admin_key is not None
+        self.seen_required = self._has_admin_key
+        if settings.admin_key:
+            self._built_in[_digest(settings.admin_key.get_secret_value())] = Caller("admin", "environment")
+        # Lets the demo's search page answer in its own collection when other keys are required.
+        self.demo_key = secrets.token_urlsafe(24) if settings.demo else None
+        if self.demo_key:
+            self._built_in[_digest(self.demo_key)] = Caller("submit", "demo", DEMO_COLLECTION)
+
+    def fresh(self) -> KnownKeys | None:
+        """Without touching the database; None when `load` is needed."""
+        fresh, outcome = time.monotonic() < self._fresh_until, self._outcome
+        return outcome if fresh and isinstance(outcome, KnownKeys) else None
+
+    def load(self) -> KnownKeys:
+        with self._lock:
+            if self._outcome is None or time.monotonic() >= self._fresh_until:
+                started = time.monotonic()
+                try:
+                    self._outcome = self._read()
+                except DatabaseUnavailable as error:
+                    # Those waiting behind a slow failure share it rather than each repeat it.
+                    self._outcome, started = error, time.monotonic()
+                self._fresh_until = started + FRESH_SECONDS
+            if isinstance(self._outcome, DatabaseUnavailable):
+                raise DatabaseUnavailable(self._outcome.detail)
+            return self._outcome
+
+    def _read(self) -> KnownKeys:
+        rows = list_keys(self._database)
+        active = (row for row in rows if row.revoked_at is None)
+        stored = {row.digest: Caller(cast(Role, row.role), row.id, row.collection) for row in active}
+        self.seen_required = bool(rows) or self._has_admin_key
+        return KnownKeys(stored | self._built_in, self.seen_required)
+
+
+def list_keys(database: Database) -> list[KeyRow]:
+    with database.reading() as connection:
+        return credentials.all_keys(connection)
+
+
+def _new_key(role: Role, collection: str | None, label: str | None) -> tuple[str, KeyRow]:
+    key_id = secrets.token_hex(4)
+    key = f"sroc_{key_id}_{secrets.token_hex(24)}"
+    return key, KeyRow(key_id, _digest(key), role, collection, label, now_micros(), None)
+
+
+def create_key(database: Database, role: Role, collection: str | None = None, label: str | None = None) -> str:
+    """The key itself, which is not stored and cannot be shown again."""
+    key, row = _new_key(role, collection, label)
+    with database.writing() as connection:
+        credentials.add_key(connection, row)
+    time.sleep(FRESH_SECONDS)
+    return key
+
+
+def create_first_key(database: Database) -> str | None:
+    """An admin key if none was ever made. Of replicas that start together, one gets it."""
+    key, row = _new_key("admin", None, "made at first start")
+    with database.writing() as connection:
+        credentials.lock_keys(connection)
+        if credentials.all_keys(connection):
+            return None
+        credentials.add_key(connection, row)
+    return key
+
+
+def revoke_key(database: Database, id_or_key: str) -> KeyRow:
+    with database.writing() as connection:
+        for row in credentials.all_keys(connection):
+            if id_or_key == row.id or _digest(id_or_key) == row.digest:
+                credentials.revoke_key(connection, row.id)
+                break
+        else:
+            raise NotFound("there is no such key; `searchroc keys list` shows their ids")
+    time.sleep(FRESH_SECONDS)
+    return row

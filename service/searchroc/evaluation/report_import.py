@@ -1,0 +1,152 @@
+"""Importing reports: the file is staged without a lock, then merged in one transaction."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from hashlib import blake2b
+from typing import BinaryIO
+
+from pydantic_core import to_json
+from sqlalchemy import Connection
+
+from searchroc.descriptors.space import Space
+from searchroc.errors import SearchrocError
+from searchroc.evaluation.catalogue import score_pending
+from searchroc.evaluation.importing import Tally, check_still_the_same
+from searchroc.evaluation.scoring import catalogue_for, differences, score_report, succeeding
+from searchroc.evaluation.service import Service
+from searchroc.formats.reading import Reading
+from searchroc.formats.reports import read_reports
+from searchroc.schemas.base import Note
+from searchroc.schemas.files import ImportSummary, ReportImportOptions
+from searchroc.schemas.reports import Report
+from searchroc.settings import MEGABYTE
+from searchroc.storage import collections, reports
+from searchroc.storage.bulk import chunks
+from searchroc.storage.ledger import Ledger, terms_used_by
+from searchroc.storage.rows import CollectionRow, ReportRow, Stored
+from searchroc.storage.staging import StagedReports, staging_connection
+
+
+def import_report_file(
+    service: Service,
+    name: str,
+    options: ReportImportOptions,
+    file: BinaryIO,
+    topics: BinaryIO | None = None,
+    run: BinaryIO | None = None,
+) -> ImportSummary:
+    def read(space: Space) -> Reading[Report]:
+        vectors, max_bytes = space.fixed_dimensions is not None, service.settings.max_file_mb * MEGABYTE
+        return read_reports(file, options, topics=topics, run=run, vectors=vectors, max_bytes=max_bytes)
+
+    return import_reports(service, name, options, read)
+
+
+def import_reports(
+    service: Service, name: str, options: ReportImportOptions, read: Callable[[Space], Reading[Report]]
+) -> ImportSummary:
+    tally = Tally(options)
+    with staging_connection(service.database) as connection:
+        staged = StagedReports(connection)
+        with service.database.reading(connection):
+            collection = collections.find(connection, name)
+            space = service.spaces.of(connection, collection)
+        reading = read(space)
+        for chunk in chunks(tally.good_rows(reading)):
+            # Short transactions, since a long one would keep SQLite's log from being recycled.
+            with service.database.reading(connection):
+                catalogue = catalogue_for(connection, collection.id, (report for _, report in chunk))
+                staged.add(list(_scored(service, chunk, space, catalogue, options.source, tally)))
+        tally.fail_if_bad()
+
+        with service.database.reading(connection):
+            changed = _drop_repeats(connection, staged, collection, tally)
+            scored, tally.pending = staged.count()
+            uses = Counter[str]() if options.dry_run else staged.count_uses()
+        if options.dry_run:
+            tally.created, tally.replaced = scored + tally.pending - changed, tally.replaced + changed
+        elif scored or tally.pending:
+            with service.database.writing(connection):
+                _merge(Ledger(connection, name), staged, uses, collection, space, tally)
+            service.intake.reports_created += tally.created
+    if tally.pending:
+        message = f"{tally.pending:,} reports name documents that the catalogue lacks. Import those to analyse them."
+        tally.notes.append(Note(code="pending_reports", message=message))
+    return tally.summary(reading)
+
+
+def derived_id(row: ReportRow, source: str | None) -> str:
+    """Of a row without an id: all its fields but the answer. Stored data depends on this never changing."""
+    sent = None if row.from_catalogue else row.document
+    fields = (source, row.query, sent, row.document_id, row.query_id, row.rank, row.engine, row.reporter)
+    # A float's spelling in JSON could differ between library versions; its hexadecimal form cannot.
+    identity = (*fields, row.reported_at, row.from_run, None if row.score is None else row.score.hex())
+    return "row-" + blake2b(to_json(identity), digest_size=10).hexdigest()
+
+
+def _scored(
+    service: Service,
+    chunk: list[tuple[int, Report]],
+    space: Space,
+    catalogue: dict[str, str],
+    source: str | None,
+    tally: Tally,
+) -> Iterator[tuple[str | None, ReportRow]]:
+    for line, report in chunk:
+        try:
+            row = score_report(report, report.id or "", space, service.pseudonyms, catalogue)
+        except SearchrocError as error:
+            tally.reject_line(line, error)
+        else:
+            yield None if report.id else derived_id(row, source), row
+
+
+def _with_stored(
+    connection: Connection, staged: StagedReports, collection_id: int
+) -> Iterator[list[tuple[Stored, Stored]]]:
+    """Chunks of staged rows, each with the stored report that has its id."""
+    for chunk in staged.already_stored(collection_id):
+        known = reports.by_id(connection, collection_id, [new.row.id for new in chunk])
+        yield [(new, known[new.row.id]) for new in chunk]
+
+
+def _drop_repeats(connection: Connection, staged: StagedReports, collection: CollectionRow, tally: Tally) -> int:
+    """Drops the rows that a later row or the stored report makes needless; counts those that differ from it."""
+    if staged.number_repeats():
+        superseded = []
+        for pairs in staged.superseded():
+            differing = sum(bool(differences(later.row, earlier.row)) for earlier, later in pairs)
+            tally.replaced += differing
+            tally.duplicates += len(pairs) - differing
+            superseded += [earlier.seq for earlier, _ in pairs]
+        staged.drop(superseded)
+    changed = 0
+    for pairs in _with_stored(connection, staged, collection.id):
+        same = [new.seq for new, old in pairs if not differences(new.row, old.row)]
+        staged.drop(same)
+        tally.duplicates += len(same)
+        changed += len(pairs) - len(same)
+    return changed
+
+
+def _merge(
+    ledger: Ledger, staged: StagedReports, uses: Counter[str], before: CollectionRow, space: Space, tally: Tally
+) -> None:
+    check_still_the_same(ledger.collection, before)
+    ledger.uses.update(uses)
+    tally.pending = 0
+    for pairs in _with_stored(ledger.connection, staged, before.id):
+        for new, old in pairs:
+            ledger.uses.subtract(terms_used_by(new.row))
+            if differences(new.row, old.row):
+                tally.pending += ledger.replace(old, succeeding(new.row, old.row)).row.pending
+                tally.replaced += 1
+            else:
+                tally.duplicates += 1
+        staged.drop([new.seq for new, _ in pairs])
+        ledger.flush()
+    scored, pending = staged.move_into(ledger)
+    tally.created, tally.pending = scored + pending, tally.pending + pending
+    if tally.pending and ledger.collection.catalogue_revision != before.catalogue_revision:
+        tally.pending -= score_pending(ledger, space)  # documents that arrived while the file was read
+    ledger.finish()
