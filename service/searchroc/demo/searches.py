@@ -86,10 +86,7 @@ def _search(need: _Need, shelves: _Shelves, random: Random) -> Search:
         semantic_score = 0.2 + 0.4 * affinity + 0.35 * random.random()
         results["keyword"].append(Result(holding.id, round(keyword_score, 3), usefulness))
         results["semantic"].append(Result(holding.id, round(semantic_score, 4), usefulness))
-    pages = {
-        engine: sorted(found, key=lambda result: -result.score)[:PAGE_SIZE]
-        for engine, found in results.items()
-    }
+    pages = {engine: sorted(found, key=lambda result: -result.score)[:PAGE_SIZE] for engine, found in results.items()}
     return Search(need.query, pages)
 
 

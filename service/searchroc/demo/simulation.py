@@ -67,9 +67,7 @@ def _report_times(now: datetime, random: Random) -> Iterator[datetime]:
             yield midnight + timedelta(seconds=int(share * seconds))
 
 
-def _reports(
-    times: list[datetime], searches: list[Search], readers: list[_Reader], random: Random
-) -> list[Report]:
+def _reports(times: list[datetime], searches: list[Search], readers: list[_Reader], random: Random) -> list[Report]:
     # Every report is drawn from the same distributions, so search quality does not drift.
     asked = random.choices(searches, cum_weights=_long_tail(len(searches), head=15), k=len(times))
     askers = random.choices(readers, cum_weights=_long_tail(len(readers), head=60), k=len(times))

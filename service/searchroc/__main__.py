@@ -1,0 +1,3 @@
+from searchroc.cli import main
+
+main()

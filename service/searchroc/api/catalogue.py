@@ -1,0 +1,47 @@
+"""Routes for the catalogue."""
+
+from fastapi import Response
+
+from searchroc.evaluation import catalogue
+from searchroc.evaluation.candidates import find_candidates
+from searchroc.schemas.base import Identifier
+from searchroc.schemas.documents import Candidates, CandidateSearch, Document, StoredDocument
+from searchroc.web.call import Call, answer
+from searchroc.web.routing import guarded_router, needs
+
+router = guarded_router("/v1/collections/{name}", "Catalogue")
+
+
+@router.put(
+    "/documents/{id:path}",
+    responses={
+        200: {"model": StoredDocument, "description": "Replaced."},
+        201: {"model": StoredDocument, "description": "Created."},
+    },
+)
+@needs("admin")
+def put_document(name: str, id: Identifier, body: Document, call: Call) -> Response:
+    """Scores the reports that waited for it. Reports already scored do not change."""
+    document, created = catalogue.put_document(call.service, name, id, body)
+    return answer(document, created=created)
+
+
+@router.get("/documents/{id:path}")
+@needs("read")
+def get_document(name: str, id: Identifier, call: Call) -> StoredDocument:
+    """With its descriptors."""
+    return catalogue.read_document(call.service, name, id)
+
+
+@router.delete("/documents/{id:path}", status_code=204)
+@needs("admin")
+def delete_document(name: str, id: Identifier, call: Call) -> None:
+    """Reports already scored against it do not change."""
+    catalogue.delete_document(call.service, name, id)
+
+
+@router.post("/candidates")
+@needs("read")
+async def candidates(name: str, body: CandidateSearch, call: Call) -> Candidates:
+    """The documents within the threshold of a query, nearest first."""
+    return await call.workload.analyse(find_candidates, call.service, name, body)

@@ -1,0 +1,54 @@
+"""Routes that import and export files."""
+
+from typing import Annotated
+
+from fastapi import Query
+from fastapi.responses import StreamingResponse
+
+from searchroc.api.uploads import received_files, upload_schema
+from searchroc.evaluation import export
+from searchroc.evaluation.document_import import import_document_file
+from searchroc.evaluation.report_import import import_report_file
+from searchroc.schemas.files import DocumentImportOptions, ExportOptions, ImportSummary, ReportImportOptions
+from searchroc.web.call import Call
+from searchroc.web.routing import guarded_router, needs
+
+router = guarded_router("/v1/collections/{name}", "Files")
+
+_EXPORTS = {"jsonl": ("application/x-ndjson", "jsonl"), "csv": ("text/csv", "csv"), "trec": ("text/plain", "qrels")}
+
+
+@router.post("/reports/import", openapi_extra=upload_schema("topics", "run"))
+@needs("admin")
+async def import_reports(name: str, params: Annotated[ReportImportOptions, Query()], call: Call) -> ImportSummary:
+    """CSV, TSV, xlsx, JSON Lines, JSON, Quepid or TREC; all or nothing, and safe to repeat.
+
+    TREC qrels go as multipart, with `topics` and optionally `run`.
+    """
+    with call.workload.admitted():
+        async with received_files(call, "topics", "run") as (file, topics, run):
+            assert file is not None
+            return await call.workload.run_import(import_report_file, call.service, name, params, file, topics, run)
+
+
+@router.post("/documents/import", openapi_extra=upload_schema())
+@needs("admin")
+async def import_documents(name: str, params: Annotated[DocumentImportOptions, Query()], call: Call) -> ImportSummary:
+    """CSV, TSV, xlsx, JSON Lines, JSON, MARCXML or MARC 21; all or nothing, and safe to repeat."""
+    with call.workload.admitted():
+        async with received_files(call) as (file,):
+            assert file is not None
+            return await call.workload.run_import(import_document_file, call.service, name, params, file)
+
+
+@router.get(
+    "/export",
+    response_class=StreamingResponse,
+    responses={200: {"content": {media_type: {} for media_type, _ in _EXPORTS.values()}}},
+)
+@needs("read")
+def export_reports(name: str, params: Annotated[ExportOptions, Query()], call: Call) -> StreamingResponse:
+    """Every report. CSV and JSON Lines import back into an equal collection."""
+    media_type, extension = _EXPORTS[params.format]
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{extension}"'}
+    return StreamingResponse(export.export_reports(call.service, name, params), headers=headers, media_type=media_type)

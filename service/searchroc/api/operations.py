@@ -1,0 +1,32 @@
+"""Routes for supervisors and monitoring."""
+
+from fastapi.responses import PlainTextResponse
+
+from searchroc import __version__
+from searchroc.schemas.monitoring import Health
+from searchroc.web.call import Call
+from searchroc.web.routing import guarded_router, needs
+
+router = guarded_router("", "Operations")
+
+
+@router.get("/healthz")
+@needs("public")
+async def health() -> Health:
+    """The process is alive."""
+    return Health(version=__version__)
+
+
+@router.get("/readyz")
+@needs("public")
+async def readiness(call: Call) -> Health:
+    """The database can be reached; 503 if not."""
+    await call.workload.check_health(call.service.check_database)
+    return Health(version=__version__)
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+@needs("read")
+def metrics(call: Call) -> PlainTextResponse:
+    """In Prometheus's text format."""
+    return PlainTextResponse(call.runtime.metrics.exposition(call.caller), media_type="text/plain; version=0.0.4")

@@ -1,0 +1,57 @@
+"""Routes that need no collection."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from searchroc.evaluation import measures, similarity
+from searchroc.evaluation.analyses import area, equivalence
+from searchroc.schemas.standalone import (
+    AllPairsParams,
+    MeasureList,
+    Pair,
+    PairEquivalence,
+    ScoreArea,
+    ScoredSample,
+    Similarity,
+    VectorSample,
+)
+from searchroc.web.call import Call
+from searchroc.web.routing import guarded_router, needs
+
+router = guarded_router("/v1", "Without a collection")
+
+
+@router.get("/measures")
+@needs("read")
+async def list_measures() -> MeasureList:
+    """Names, aliases, formulas and types."""
+    return measures.list_measures()
+
+
+@router.post("/similarity")
+@needs("read", large_body=True)
+async def score_pair(body: Pair, call: Call) -> Similarity:
+    """One query against one document, under every measure."""
+    return await call.workload.analyse(similarity.score_pair, body)
+
+
+@router.post("/auc")
+@needs("read", large_body=True)
+async def auc_of_scores(body: ScoredSample, call: Call) -> ScoreArea:
+    """The area under the ROC curve of any scores, taken as independent."""
+    return await call.workload.analyse(area.area_of_scores, body)
+
+
+@router.get("/equivalence")
+@needs("read")
+async def equivalence_of_all_pairs(params: Annotated[AllPairsParams, Query()], call: Call) -> PairEquivalence:
+    """d_k over all distinct pairs of binary vectors of one length."""
+    return await call.workload.analyse(equivalence.equivalence_of_all_pairs, params)
+
+
+@router.post("/equivalence")
+@needs("read", large_body=True)
+async def equivalence_of_vectors(body: VectorSample, call: Call) -> PairEquivalence:
+    """d_k over all distinct pairs of the given vectors."""
+    return await call.workload.analyse(equivalence.equivalence_of_vectors, body)

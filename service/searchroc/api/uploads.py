@@ -1,0 +1,75 @@
+"""Receives files, as a raw body or as multipart, onto disk."""
+
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, BinaryIO
+
+from python_multipart.exceptions import FormParserError
+from starlette.datastructures import FormData, UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from searchroc.errors import DatabaseUnavailable, InvalidInput, MalformedBody, suggestion
+from searchroc.settings import MEGABYTE
+from searchroc.web.call import Call
+
+
+def upload_schema(*extra_parts: str) -> dict[str, Any]:
+    binary = {"type": "string", "format": "binary"}
+    parts = {
+        "type": "object",
+        "required": ["file"],
+        "properties": dict.fromkeys(("file", *extra_parts), binary),
+    }
+    content = {
+        "text/plain": {"schema": {"type": "string"}},
+        "application/octet-stream": {"schema": binary},
+        "multipart/form-data": {"schema": parts},
+    }
+    return {"requestBody": {"required": True, "content": content}}
+
+
+@asynccontextmanager
+async def received_files(call: Call, *extra_parts: str) -> AsyncIterator[list[BinaryIO | None]]:
+    """The part `file`, or the raw body; then each extra part, or None."""
+    call.byte_limit = call.service.settings.max_file_mb * MEGABYTE
+    try:
+        if call.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+            form = await _parse_form(call)
+            try:
+                yield _files_of(form, ("file", *extra_parts))
+            finally:
+                await form.close()
+        else:
+            with tempfile.TemporaryFile() as file:
+                async for chunk in call.stream():
+                    file.write(chunk)
+                file.seek(0)
+                yield [file, *(None for _ in extra_parts)]
+    except OSError as error:
+        raise DatabaseUnavailable(
+            f"the file could not be kept on disk ({error.strerror}); nothing was stored"
+        ) from error
+
+
+async def _parse_form(call: Call) -> FormData:
+    try:
+        return await MultiPartParser(call.headers, call.stream(), max_files=10, max_fields=10).parse()
+    except (MultiPartException, FormParserError) as error:
+        raise MalformedBody(f"the multipart body cannot be read: {error}") from None
+
+
+def _files_of(form: FormData, names: tuple[str, ...]) -> list[BinaryIO | None]:
+    files: dict[str, BinaryIO] = {}
+    for name, part in form.multi_items():
+        if name not in names:
+            raise InvalidInput.at(
+                name[:100], f"unknown part; options go in the query string. {suggestion(name, names)}"
+            )
+        if isinstance(part, UploadFile) and name not in files:
+            files[name] = part.file
+        elif part != "":  # a browser sends a file input that was left empty as empty text
+            raise InvalidInput.at(name, f"send it once, as a file: curl -F {name}=@PATH")
+    if "file" not in files:
+        raise InvalidInput.at("file", "this part is required: curl -F file=@PATH")
+    return [files.get(name) for name in names]

@@ -1,0 +1,1 @@
+"""What the API and the dashboard share: access, limits, problems, logs and metrics."""

@@ -1,0 +1,70 @@
+"""Prometheus metrics. Labels come from routes and collections' names, never from what a reader sent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from searchroc.evaluation.analyses.recent import Recent, RecentFigures
+from searchroc.evaluation.keys import Caller
+from searchroc.evaluation.service import Service
+
+_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
+_FIGURES = {
+    "auc": "Area under the ROC curve",
+    "fmr": "False match rate",
+    "fnmr": "False non-match rate",
+    "share_relevant": "Share of results found relevant",
+}
+
+
+class Metrics:
+    def __init__(self, service: Service) -> None:
+        self._service, self._recent = service, RecentFigures(service)
+        self._registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        labels = ["method", "route"]
+        self._requests = Counter(
+            "searchroc_http_requests", "Requests answered.", [*labels, "status"], registry=registry
+        )
+        self._latency = Histogram(
+            "searchroc_http_request_duration_seconds", "Time to answer.", labels, buckets=_BUCKETS, registry=registry
+        )
+
+    def observe(self, method: str, route: str, status: int, seconds: float) -> None:
+        self._requests.labels(method, route, status).inc()
+        self._latency.labels(method, route).observe(seconds)
+
+    def exposition(self, caller: Caller) -> bytes:
+        scrape = _Scrape(self._recent.of_collections(caller), self._service.intake.reports_created)
+        return generate_latest(self._registry) + generate_latest(scrape)
+
+
+@dataclass(frozen=True)
+class _Scrape(Collector):
+    collections: list[Recent]
+    reports_created: int
+
+    def collect(self) -> Iterator[Metric]:
+        yield CounterMetricFamily("searchroc_reports_stored", "Reports stored by this process.", self.reports_created)
+        gauges: dict[str, GaugeMetricFamily] = {}
+        for recent in self.collections:
+            for name, description, value in _gauges(recent):
+                if value is not None:
+                    family = GaugeMetricFamily(f"searchroc_{name}", description, labels=["collection"])
+                    gauges.setdefault(name, family).add_metric([recent.collection.name], value)
+        yield from gauges.values()
+
+
+def _gauges(recent: Recent) -> Iterator[tuple[str, str, float | None]]:
+    yield "reports", "Scored reports in the collection.", recent.collection.scored_count
+    yield "pending_reports", "Reports that wait for their document.", recent.collection.pending_count
+    yield "last_report_timestamp_seconds", "When the latest report was made.", recent.last_report_seconds
+    yield "recent_reports", "Scored reports in the recent window.", recent.figures.reports
+    for name, subject in _FIGURES.items():
+        low, high = getattr(recent.figures, f"{name}_interval") or (None, None)
+        yield f"recent_{name}", f"{subject} in the recent window.", getattr(recent.figures, name)
+        yield f"recent_{name}_low", f"{subject}: the low end of its 95% interval.", low
+        yield f"recent_{name}_high", f"{subject}: the high end of its 95% interval.", high

@@ -1,0 +1,59 @@
+"""Plain ASGI middleware: gives each request an id, then counts and logs it."""
+
+import logging
+import os
+import time
+
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from searchroc.web.metrics import Metrics
+from searchroc.web.problems import problem
+
+logger = logging.getLogger("searchroc.request")
+
+_METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
+_HUNG_UP = 499
+
+
+class Observer:
+    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
+        self._app, self._metrics = app, metrics
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        started, status = time.perf_counter(), 0
+        scope["request_id"] = request_id = os.urandom(8).hex()
+
+        async def send_with_id(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                added = [(b"x-request-id", request_id.encode()), (b"x-content-type-options", b"nosniff")]
+                message["headers"] = [*message.get("headers", ()), *added]
+            await send(message)
+
+        try:
+            await self._app(scope, receive, send_with_id)
+        except ClientDisconnect:
+            status = _HUNG_UP
+        except Exception:
+            logger.exception("unexpected error", extra={"request_id": request_id})
+            if status:
+                raise  # the connection must break, or a cut-off export would look whole
+            detail = "the service failed; this is a bug. Its log has the details under this request id"
+            await problem(scope, 500, "internal_error", detail)(scope, receive, send_with_id)
+        finally:
+            self._record(scope, status, time.perf_counter() - started)
+
+    def _record(self, scope: Scope, status: int, seconds: float) -> None:
+        # The route's pattern, since a path or a query string can hold what a reader typed.
+        route = getattr(scope.get("route"), "path_format", "other")
+        method = scope["method"] if scope["method"] in _METHODS else "OTHER"
+        self._metrics.observe(method, route, status, seconds)
+        milliseconds = round(seconds * 1000, 1)
+        fields = {"request_id": scope["request_id"], "method": method, "route": route, "status": status}
+        logger.info(
+            "%s %s %d %.1f ms", method, route, status, milliseconds, extra=fields | {"duration_ms": milliseconds}
+        )
