@@ -100,9 +100,7 @@ def test_a_list_in_a_cell(cell: str) -> None:
 
 def test_digits_are_a_vector_only_where_the_collection_takes_vectors() -> None:
     content = "query,document,relevant\n0110,1 0 0 1,1\n"
-    assert reports(content, vectors=True) == [
-        Report(query=[0, 1, 1, 0], document=[1, 0, 0, 1], relevant=True)
-    ]
+    assert reports(content, vectors=True) == [Report(query=[0, 1, 1, 0], document=[1, 0, 0, 1], relevant=True)]
     assert reports(content) == [Report(query="0110", document="1 0 0 1", relevant=True)]
 
 
@@ -135,9 +133,7 @@ def test_a_file_that_could_be_misread_is_refused(content: str, options: dict[str
 
 
 def test_faults_name_line_column_and_value_and_reading_goes_on() -> None:
-    content = (
-        'Query,Doc ID,Useful\n"two\nlines",1,y\nq,2,maybe\nq,9.78E+12,y\nq,a,b,y\n#N/A,3,y\n,3,y\nq,4,n\n'
-    )
+    content = 'Query,Doc ID,Useful\n"two\nlines",1,y\nq,2,maybe\nq,9.78E+12,y\nq,a,b,y\n#N/A,3,y\n,3,y\nq,4,n\n'
     rows = list(report_reading(content).rows)
     assert [(row.line, row.column, row.value) if isinstance(row, Fault) else row[0] for row in rows] == [
         2,

@@ -100,9 +100,7 @@ def _table_documents(table: Table, reading: Reading[Document]) -> Iterator[Row]:
         yield row if isinstance(row, Fault) else _from_cells(row[0], layout.values(row[1]), headers)
 
 
-def _json_documents(
-    sources: Iterable[tuple[int, str]], matcher: Matcher, reading: Reading[Document]
-) -> Iterator[Row]:
+def _json_documents(sources: Iterable[tuple[int, str]], matcher: Matcher, reading: Reading[Document]) -> Iterator[Row]:
     objects = ObjectReader(matcher)
     for line, source in sources:
         if source.strip():

@@ -34,16 +34,13 @@ def judgement_in(
         return None
     if grade not in (0, 1):
         message = (
-            "the file holds grades, so say with `min_grade` the lowest that counts as relevant, "
-            "such as `min_grade=2`"
+            "the file holds grades, so say with `min_grade` the lowest that counts as relevant, such as `min_grade=2`"
         )
         raise refusal(fault_at(line, "grade", message, values, headers))
     return grade == 1, grade
 
 
-def _word_or_number(
-    values: Mapping[str, object], field: str, decimal_comma: bool
-) -> tuple[bool | None, float | None]:
+def _word_or_number(values: Mapping[str, object], field: str, decimal_comma: bool) -> tuple[bool | None, float | None]:
     value = values.get(field)
     if is_missing(value):
         return None, None

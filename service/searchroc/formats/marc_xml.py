@@ -90,9 +90,7 @@ def xml_records(text: TextFile, wanted: Callable[[str], bool]) -> Iterator[tuple
             number += len(collector.finished)
             collector.finished.clear()
     except DefusedXmlException:
-        raise InvalidInput(
-            "The XML declares entities, which are never expanded. Remove its DOCTYPE."
-        ) from None
+        raise InvalidInput("The XML declares entities, which are never expanded. Remove its DOCTYPE.") from None
     except SAXParseException as error:
         raise InvalidInput(
             f"The XML is broken at line {error.getLineNumber()}: {error.getMessage()}. Export it again."

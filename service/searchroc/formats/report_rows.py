@@ -72,9 +72,7 @@ class ReportBuilder:
     ) -> tuple[int, Report] | Fault | None:
         """None if the row is unjudged."""
         try:
-            judgement = judgement_in(
-                line, values, headers, self._options.min_grade, decimal_comma=self._decimal_comma
-            )
+            judgement = judgement_in(line, values, headers, self._options.min_grade, decimal_comma=self._decimal_comma)
             if judgement is None:
                 return None
             fields = self._converted(line, values, headers)
@@ -87,9 +85,7 @@ class ReportBuilder:
             fields.setdefault("engine", self._options.engine)
         return validated(Report, line, fields, headers, values)
 
-    def _converted(
-        self, line: int, values: Mapping[str, object], headers: Mapping[str, str]
-    ) -> dict[str, Any]:
+    def _converted(self, line: int, values: Mapping[str, object], headers: Mapping[str, str]) -> dict[str, Any]:
         fields = {}
         for field, value in values.items():
             convert = self._converters.get(field)

@@ -36,9 +36,7 @@ def table_reports(
     return _one_answer_a_row(table, builder, reading)
 
 
-def _check_judges(
-    table: Table, matcher: Matcher, options: ReportImportOptions, reading: Reading[Report]
-) -> None:
+def _check_judges(table: Table, matcher: Matcher, options: ReportImportOptions, reading: Reading[Report]) -> None:
     layout = table.layout
     # Only these two are suspected, since Frank and Grace are judges rather than slips for rank and grade.
     slip = None if options.format == "quepid" else matcher.misspelling(layout, among=["rating", "relevant"])

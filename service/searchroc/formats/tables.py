@@ -99,18 +99,14 @@ def text_table(text: TextFile, matcher: Matcher, *, tabs: bool) -> Table:
     return replace(table, separator=separator)
 
 
-def sheet_table(
-    file: BinaryIO, sheet: str | None, max_bytes: int, matcher: Matcher, reading: Reading[Any]
-) -> Table:
+def sheet_table(file: BinaryIO, sheet: str | None, max_bytes: int, matcher: Matcher, reading: Reading[Any]) -> Table:
     """The table of the first sheet that has one."""
     headers = {name: _find_header(grid, matcher) for name, grid in sheets(file, sheet, max_bytes).items()}
     tables = {name: table for name, table in headers.items() if table}
     if not tables:
         raise _no_header(matcher)
     usable = [
-        name
-        for name, table in tables.items()
-        if not matcher.missing(table.layout) or is_judge_layout(table.layout)
+        name for name, table in tables.items() if not matcher.missing(table.layout) or is_judge_layout(table.layout)
     ]
     if not usable:
         return max(tables.values(), key=lambda table: _fit(table, matcher))

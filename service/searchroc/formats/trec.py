@@ -76,9 +76,7 @@ def _bad_line(file: str, number: int, line: str, message: str) -> InvalidInput:
 
 
 class _Index:
-    def __init__(
-        self, database: sqlite3.Connection, options: ReportImportOptions, reading: Reading[Report]
-    ) -> None:
+    def __init__(self, database: sqlite3.Connection, options: ReportImportOptions, reading: Reading[Report]) -> None:
         database.executescript(_TABLES)
         self._execute = database.execute
         self._options = options
@@ -163,7 +161,5 @@ class _Index:
     def _report(self, number: int, topic: str, document: str, **fields: object) -> Row:
         if (query := self._topic_text(topic)) is None:
             return Fault("`topics` has no such id; add it there", "query_id", number, "topic", shown(topic))
-        fields.update(
-            query=query, query_id=topic, document_id=document, engine=self._engine, from_run=self._has_run
-        )
+        fields.update(query=query, query_id=topic, document_id=document, engine=self._engine, from_run=self._has_run)
         return validated(Report, number, fields, _HEADERS)

@@ -34,8 +34,7 @@ def _check_size(file: BinaryIO, max_bytes: int) -> None:
         raise InvalidInput(f"The workbook has more than {bounds.WORKBOOK_PARTS:,} parts. Save it as CSV.")
     if sum(part.file_size for part in parts) > max_bytes:
         raise TooLarge(
-            f"Unpacked, the workbook is larger than the limit of {max_bytes:,} bytes. "
-            "Save it as CSV, or split it."
+            f"Unpacked, the workbook is larger than the limit of {max_bytes:,} bytes. Save it as CSV, or split it."
         )
     if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
         raise zipfile.BadZipFile("other methods unpack without a bound")

@@ -1,0 +1,79 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.postgres import Postgres
+from tests.support.programs import find_program, missing, reference_data
+from tests.support.server import Server
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+DATABASES = ["sqlite", "postgresql"]
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    find_program("initdb") or missing("PostgreSQL is not installed, so its tests do not run")
+    cluster = Postgres()
+    yield cluster
+    cluster.close()
+
+
+def _new_database(request, folder):
+    if request.param == "sqlite":
+        return f"sqlite:///{folder / 'searchroc.db'}"
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture(params=DATABASES)
+def database_url(request, tmp_path):
+    """An empty database of each kind."""
+    return _new_database(request, tmp_path)
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'searchroc.db'}"
+
+
+@pytest.fixture(scope="session")
+def _shared_servers():
+    servers = {}
+    yield servers
+    for each in servers.values():
+        each.__exit__()
+
+
+@pytest.fixture(params=DATABASES)
+def server(request, _shared_servers, tmp_path_factory):
+    """A service without keys on each database, shared by many tests: each uses collections of its own."""
+    if request.param not in _shared_servers:
+        _shared_servers[request.param] = Server(_new_database(request, tmp_path_factory.mktemp("shared")))
+    return _shared_servers[request.param]
+
+
+@pytest.fixture(scope="session")
+def sqlite_server(_shared_servers, tmp_path_factory):
+    """The same, for what does not depend on the database."""
+    if "sqlite" not in _shared_servers:
+        _shared_servers["sqlite"] = Server(f"sqlite:///{tmp_path_factory.mktemp('shared') / 'searchroc.db'}")
+    return _shared_servers["sqlite"]
+
+
+@pytest.fixture
+def collection(server):
+    return server.new_collection()
+
+
+@pytest.fixture(scope="session")
+def demo_server(tmp_path_factory):
+    """A service without keys, with the simulated collection `demo`."""
+    with Server(f"sqlite:///{tmp_path_factory.mktemp('demo') / 'searchroc.db'}", demo=True) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def reference():
+    return reference_data()
