@@ -1,0 +1,67 @@
+"""The `check` command, a monitoring plugin: one line on standard output, and the verdict as the exit status."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+from click.exceptions import Exit
+
+from searchroc.cli import flags
+from searchroc.cli.calling import connected
+from searchroc.cli.printing import say, say_json
+
+UNKNOWN = 3
+_EXIT_STATUS = {"ok": 0, "silent": 1, "degraded": 2, "insufficient_data": UNKNOWN}
+
+
+@contextmanager
+def _failing_as_unknown() -> Iterator[None]:
+    """Click exits with 2 on a usage mistake and Python with 1 on a crash; here those are verdicts."""
+    try:
+        yield
+    except Exit:
+        raise
+    except (Exception, KeyboardInterrupt) as error:
+        say(f"UNKNOWN: {error.format_message() if isinstance(error, click.ClickException) else repr(error)}")
+        raise Exit(UNKNOWN) from error
+
+
+class _Plugin(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _failing_as_unknown():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _failing_as_unknown():
+            return super().invoke(ctx)
+
+
+@click.command(cls=_Plugin)
+@click.argument("collection")
+@click.option("--min-auc", type=float, help="The lowest acceptable area.")
+@click.option("--max-fmr", type=float, help="The highest acceptable false match rate.")
+@click.option("--max-fnmr", type=float, help="The highest acceptable false non-match rate.")
+@click.option("--min-reports", type=int, help="Fewer in the window are insufficient data.  [default: 30]")
+@click.option("--baseline", metavar="DURATION", help="The period before the window to compare with.  [default: 90d]")
+@click.option("--max-silence", metavar="DURATION", help="How long without a report is silent.  [default: the window]")
+@click.option("--false-alarm-rate", type=float, help="The chance of a false `degraded`.  [default: 0.01]")
+@flags.analysis
+@click.option("--quiet", is_flag=True, help="Print nothing when all is well, so that cron sends no mail.")
+@flags.as_json
+@flags.service(default_timeout=30)
+def check(collection: str, quiet: bool, as_json: bool, **options: Any) -> None:
+    """Tell whether search got worse, over the last 7 days unless told.
+
+    Exits with 0 for ok, 1 for silent, 2 for degraded, and 3 for insufficient data, no answer or a mistake.
+    """
+    with connected(options) as client:
+        answer = client.check(collection, **options)
+    if not (quiet and answer.status == "ok"):
+        if as_json:
+            say_json(answer.model_dump(mode="json"))
+        else:
+            codes = ", ".join(dict.fromkeys(note.code for note in answer.notes))
+            line = f"{answer.status.upper()} {collection}: {' '.join(answer.reasons)}"
+            say(f"{line} (notes: {codes})" if codes else line)
+    raise Exit(_EXIT_STATUS[answer.status])

@@ -1,0 +1,81 @@
+"""Text on its way to a terminal. Much of it quotes files and readers, so none is trusted."""
+
+import json
+import re
+import shlex
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from searchroc.schemas.base import Note
+
+# Control characters, line separators, direction overrides, and the surrogates of undecodable file names.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_MENTION = re.compile(
+    r"""(?<!\w)(?:'[^']*'|"[^"]*")"""  # a user's own text, which stays as it is
+    r"|`(?P<quoted>\w+)(?:=(?P<quoted_value>[^`]*))?`"
+    r"|(?<![\w-])(?P<bare>\w+)=(?P<bare_value>\w+)"
+    r"|(?:^|(?<=; ))(?P<leading>\w+)(?=: )"
+)
+
+
+def printable(text: str) -> str:
+    """On one line, with whatever a terminal would obey spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def say(text: str = "", *, err: bool = False) -> None:
+    encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
+    click.echo(printable(text).encode(encoding, "backslashreplace").decode(encoding), err=err)
+
+
+def say_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def say_notes(notes: Iterable["Note"]) -> None:
+    for note in notes:
+        say(f"Note: {with_flags(note.message)}")
+
+
+def with_flags(message: str) -> str:
+    """The service names parameters, such as `min_grade=2`; the user of this command types --min-grade 2."""
+    options = (each for each in click.get_current_context().command.params if isinstance(each, click.Option))
+    flags = {flag[2:].replace("-", "_"): flag for each in options for flag in each.opts}
+
+    def as_flag(found: re.Match[str]) -> str:
+        flag = flags.get(found["quoted"] or found["bare"] or found["leading"])
+        value = found["quoted_value"] or found["bare_value"]
+        return found[0] if flag is None else f"{flag} {shlex.quote(value)}" if value else flag
+
+    return _MENTION.sub(as_flag, message)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar(moving: str, afterwards: str = "") -> Iterator[Callable[[int, int | None], None] | None]:
+    """Only on a terminal: in a log or in cron's mail a bar is noise."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress, SpinnerColumn, TextColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), DownloadColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(moving, total=None)
+
+        def advance(done: int, total: int | None) -> None:
+            # One short of the total, since a finished task would stop the spinner while the service works.
+            bar.update(
+                task, completed=done, total=total and total + 1, description=afterwards if done == total else moving
+            )
+
+        yield advance

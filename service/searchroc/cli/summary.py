@@ -1,0 +1,98 @@
+"""The `summary` command: how well a collection's search works, on one screen."""
+
+import shutil
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from searchroc.cli import flags
+from searchroc.cli.calling import connected
+from searchroc.cli.printing import counted, printable, say, say_json, with_flags
+
+if TYPE_CHECKING:
+    from searchroc.schemas.analyses import Area, ErrorRates
+    from searchroc.schemas.base import Interval
+    from searchroc.schemas.decisions import Recommendation
+
+_CHOICE = ("tolerance", "rule", "target", "holdout", "split")
+
+
+@click.command()
+@click.argument("collection")
+@flags.analysis
+@click.option("--rule", metavar="youden|equal_error|fmr|fnmr", help="How to choose a threshold.  [default: youden]")
+@click.option("--target", type=float, help="The rate that the rules fmr and fnmr must not exceed.")
+@click.option("--tolerance", type=float, help="How unlike two measures may be and still group.  [default: 0.05]")
+@click.option("--holdout", type=float, help="The share kept back to check the recommendation.  [default: 0.3]")
+@click.option("--split", metavar="query|time", help="Keep back whole queries, or the latest.  [default: query]")
+@flags.as_json
+@flags.service(default_timeout=60)
+def summary(collection: str, as_json: bool, threshold: float | None, **options: Any) -> None:
+    """Show the area, the error rates and the recommendation."""
+    choice = {name: options.pop(name) for name in _CHOICE}
+    with connected(options) as client:
+        area = client.auc(collection, **options)
+        rates = client.error_rates(collection, threshold=threshold, **options)
+        advice = client.recommendation(collection, threshold=threshold, **options, **choice)
+    if as_json:
+        answers = {"auc": area, "error_rates": rates, "recommendation": advice}
+        say_json({name: answer.model_dump(mode="json") for name, answer in answers.items()})
+        return
+    _show_sample(rates)
+    say()
+    _show_table(_figures(area, rates))
+    say()
+    say(f"Recommendation: {_verdict(advice)}")
+    _show_paragraph(advice.explanation)
+    if messages := dict.fromkeys(note.message for answer in (area, rates, advice) for note in answer.notes):
+        say()
+        say("Notes")
+        for message in messages:
+            _show_paragraph(f"- {with_flags(message)}", indent="  ")
+
+
+def _show_sample(rates: "ErrorRates") -> None:
+    sample = rates.sample
+    queries = f"{sample.queries or 0:,} {'query' if sample.queries == 1 else 'queries'}"
+    say(
+        f"{rates.collection}: {counted(sample.reports, 'report')} on {queries}; {sample.relevant:,} relevant, "
+        f"{sample.non_relevant:,} not; {sample.pending:,} more pending"
+    )
+    say(f"Measure {rates.measure}, threshold {rates.threshold}, N = {sample.dimensions or 0:,}")
+
+
+def _figures(area: "Area", rates: "ErrorRates") -> list[tuple[str, ...]]:
+    def row(label: str, value: float | None, interval: "Interval | None", spec: str, remark: str) -> tuple[str, ...]:
+        if value is None:
+            return label, "-", "-", ""
+        return label, format(value, spec), " to ".join(format(end, spec) for end in interval or ()) or "-", remark
+
+    false_matches = f"{rates.false_matches or 0:,} of {rates.sample.non_relevant:,}"
+    misses = f"{rates.false_non_matches or 0:,} of {rates.sample.relevant:,}"
+    return [
+        ("", "value", f"{100 * rates.confidence:g}% interval", ""),
+        row("Area under the ROC curve", area.auc, area.interval, ".3f", area.grade or ""),
+        row("Area within queries", area.within_query_auc, None, ".3f", ""),
+        row("False match rate", rates.fmr, rates.fmr_interval, ".1%", false_matches),
+        row("False non-match rate", rates.fnmr, rates.fnmr_interval, ".1%", misses),
+    ]
+
+
+def _verdict(advice: "Recommendation") -> str:
+    if advice.verdict == "insufficient_data":
+        return "insufficient data"
+    # Every digit of the threshold, so that it can be sent back.
+    return f"{advice.verdict} (measure {advice.measure}, threshold {advice.threshold})"
+
+
+def _show_table(rows: list[tuple[str, ...]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("   ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, "<><<", widths, strict=True)).rstrip())
+
+
+def _show_paragraph(text: str, indent: str = "") -> None:
+    width = max(40, min(100, shutil.get_terminal_size().columns))
+    for line in textwrap.wrap(printable(text), width, subsequent_indent=indent, break_on_hyphens=False):
+        say(line)

@@ -1,0 +1,14 @@
+"""A typed client for a running service. It loads none of the service's numerical or web libraries."""
+
+from searchroc.client.analyses import AnalysisCalls
+from searchroc.client.collections import CollectionCalls
+from searchroc.client.errors import ClientError, NoAnswer, ServiceError
+from searchroc.client.files import FileCalls
+from searchroc.client.reports import ReportCalls
+from searchroc.client.standalone import StandaloneCalls
+
+__all__ = ["Client", "ClientError", "NoAnswer", "ServiceError"]
+
+
+class Client(CollectionCalls, ReportCalls, FileCalls, AnalysisCalls, StandaloneCalls):
+    """One method for each route. Threads may share a client; close it, or use it in a `with` block."""

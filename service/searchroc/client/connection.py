@@ -1,0 +1,133 @@
+"""Sends requests to one service."""
+
+import os
+import ssl
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from typing import Any, Self, TypeVar
+
+import httpx
+
+from searchroc import __version__
+from searchroc.client.answers import Model, parse, raise_for_problem
+from searchroc.client.encoding import given, json_body, query_string
+from searchroc.client.errors import ClientError, NoAnswer
+from searchroc.client.retrying import with_retries
+
+T = TypeVar("T")
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+_CONNECT_SECONDS = 10.0
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
+
+
+class Connection:
+    def __init__(
+        self,
+        url: str | None = None,
+        key: str | None = None,
+        *,
+        timeout: float = 60,
+        import_timeout: float = 3600,
+        retries: int = 3,
+        verify: ssl.SSLContext | None = None,
+    ) -> None:
+        """`url` and `key` default to SEARCHROC_URL and SEARCHROC_KEY. Timeouts are seconds of silence."""
+        address = _address(url or os.environ.get("SEARCHROC_URL") or DEFAULT_URL)
+        self.url = str(address).rstrip("/")
+        self._retries, self._import_timeout = retries, _timeouts(import_timeout)
+        headers = _authorization(os.environ.get("SEARCHROC_KEY", "") if key is None else key)
+        self._http = httpx.Client(
+            base_url=address,
+            headers=headers | {"User-Agent": f"searchroc/{__version__}"},
+            timeout=_timeouts(timeout),
+            # Loading the certificates is most of the cost of a short command, and plain HTTP uses none.
+            verify=verify or (address.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)),
+            # HTTP_PROXY would take a local request, and its key, to another machine.
+            trust_env=address.host not in _LOOPBACK,
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _get(self, model: type[Model], path: str, options: Mapping[str, Any] | None = None) -> Model:
+        return parse(self._fetch(path, options), model)
+
+    def _fetch(self, path: str, options: Mapping[str, Any] | None = None) -> httpx.Response:
+        return self._send(self._request("GET", path, options), repeatable=True)
+
+    def _compute(self, model: type[Model], path: str, body: Mapping[str, Any]) -> Model:
+        """A POST that stores nothing."""
+        return parse(self._send_json("POST", path, given(body), repeatable=True), model)
+
+    def _delete(self, path: str) -> None:
+        # A repeat would report "not found" for what it had itself deleted, or delete a successor.
+        self._send(self._request("DELETE", path), repeatable=False)
+
+    def _send_json(self, method: str, path: str, body: object, *, repeatable: bool) -> httpx.Response:
+        request = self._request(method, path, content=json_body(body), headers={"Content-Type": "application/json"})
+        return self._send(request, repeatable=repeatable)
+
+    def _request(self, method: str, path: str, options: Mapping[str, Any] | None = None, **more: Any) -> httpx.Request:
+        return self._http.build_request(method, path, params=query_string(options or {}), **more)
+
+    def _send(self, request: httpx.Request, *, repeatable: bool) -> httpx.Response:
+        return self._exchange(request, _read_whole, lambda: repeatable)
+
+    def _exchange(
+        self, request: httpx.Request, receive: Callable[[httpx.Response], T], may_repeat: Callable[[], bool]
+    ) -> T:
+        def attempt() -> T:
+            with self._explaining_failures(), closing(self._http.send(request, stream=True)) as response:
+                raise_for_problem(response)
+                return receive(response)
+
+        return with_retries(attempt, self._retries, may_repeat)
+
+    @contextmanager
+    def _explaining_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError) as error:
+            cause = str(error).rpartition("] ")[2] or "timed out"
+            detail = f"cannot reach {self.url} ({cause}); check the URL, and that the service is running"
+            raise NoAnswer(detail, sent=False) from error
+        except httpx.TimeoutException as error:
+            raise NoAnswer(f"{self.url} did not answer in time; the request may still take effect") from error
+        except httpx.RequestError as error:
+            detail = f"the connection to {self.url} broke before the answer was whole"
+            raise NoAnswer(f"{detail}; the request may have taken effect") from error
+
+
+def _read_whole(response: httpx.Response) -> httpx.Response:
+    response.read()
+    return response
+
+
+def _timeouts(seconds: float) -> httpx.Timeout:
+    return httpx.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS))
+
+
+def _address(url: str) -> httpx.URL:
+    try:
+        address = httpx.URL(url.strip())
+    except httpx.InvalidURL:
+        address = httpx.URL()
+    is_bare = not (address.userinfo or address.query or address.fragment)
+    if not (address.scheme in ("http", "https") and address.host and (address.port or 0) < 2**16 and is_bare):
+        # The URL is not quoted, since it may hold a password.
+        raise ClientError(f"write the service's URL as in {DEFAULT_URL}, with no password or query string")
+    return address
+
+
+def _authorization(key: str) -> dict[str, str]:
+    key = key.strip()  # a key read from a file ends in a line break
+    if not (key.isascii() and key.isprintable()):
+        raise ClientError("the key holds characters that no key has; copy it again")
+    return {"Authorization": f"Bearer {key}"} if key else {}

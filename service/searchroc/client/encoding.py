@@ -1,0 +1,65 @@
+"""Python values as paths, query strings and JSON."""
+
+import re
+from collections.abc import Mapping
+from datetime import date, timedelta
+from typing import Any
+from urllib.parse import quote
+
+from pydantic_core import PydanticSerializationError, to_json
+
+from searchroc.client.errors import ClientError
+from searchroc.schemas.base import SLUG
+
+_UNITS = {"d": timedelta(days=1), "h": timedelta(hours=1), "m": timedelta(minutes=1)}
+
+
+def collection_path(collection: str, route: str = "") -> str:
+    # The service routes on the decoded path, so even an encoded slash would reach another route.
+    if not re.fullmatch(SLUG, collection):
+        raise ClientError(f"{collection!r} cannot name a collection; use lower-case letters, digits, - and _")
+    return f"/v1/collections/{collection}/{route}".removesuffix("/")
+
+
+def item_path(collection: str, route: str, item_id: str) -> str:
+    # A URL drops dot segments: deleting the report `..` would delete its collection.
+    if item_id in (None, "", ".", ".."):
+        raise ClientError(f"{item_id!r} cannot be an id")
+    return collection_path(collection, f"{route}/{quote(str(item_id), safe='')}")
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def query_string(options: Mapping[str, Any]) -> dict[str, str]:
+    return {"from" if name == "from_" else name: _as_text(value) for name, value in given(options).items()}
+
+
+def _as_text(value: object) -> str:
+    match value:
+        case bool():
+            return str(value).lower()
+        case date():
+            return value.isoformat()
+        case timedelta():
+            whole = (f"{value // length}{unit}" for unit, length in _UNITS.items() if not value % length)
+            return next(whole, f"{round(value.total_seconds())}s")
+        case list() | tuple():
+            return ",".join(map(_as_text, value))
+    return str(value)
+
+
+def json_body(value: object) -> bytes:
+    """NaN goes as it is, to be refused: as null it would pass for a value left out."""
+    try:
+        return to_json(value, inf_nan_mode="constants", fallback=_as_plain)
+    except PydanticSerializationError as error:
+        raise ClientError(f"the request cannot be written as JSON: {error}") from error
+
+
+def _as_plain(value: Any) -> Any:
+    """NumPy's and pandas' values, known without importing either."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"it holds a {type(value).__name__}")
+    return value.tolist()

@@ -1,0 +1,201 @@
+"""The routes' optional parameters, for type checkers. The service validates them, and None leaves one out."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import Required, TypedDict
+
+Content = str | Sequence[str] | Sequence[int]
+Time = str | date
+Duration = str | timedelta
+
+
+class CollectionSettings(TypedDict, total=False):
+    analyzer: str | None
+    vocabulary: Sequence[str] | None
+    dimensions: int | None
+    measure: str | None
+    threshold: float | None
+    retention_days: int | None
+
+
+class CollectionChanges(CollectionSettings, total=False):
+    name: str
+
+
+class ReportContent(TypedDict, total=False):
+    query: Required[Content]
+    relevant: Required[bool]
+    document: Content | None
+    document_id: str | None
+    query_id: str | None
+    grade: float | None
+    rank: int | None
+    score: float | None
+    engine: str | None
+    reporter: str | None
+    reported_at: Time | None
+    from_run: bool | None
+
+
+class ReportFields(ReportContent, total=False):
+    id: str | None
+
+
+class _ImportOptions(TypedDict, total=False):
+    format: str | None
+    encoding: str | None
+    columns: str | None
+    sheet: str | None
+    dry_run: bool | None
+    on_error: str | None
+
+
+class ReportImportOptions(_ImportOptions, total=False):
+    min_grade: float | None
+    date_order: str | None
+    unjudged: str | None
+    source: str | None
+    engine: str | None
+
+
+class DocumentImportOptions(_ImportOptions, total=False):
+    id_field: str | None
+    title_fields: str | None
+    subject_fields: str | None
+
+
+class CandidateOptions(TypedDict, total=False):
+    measure: str | None
+    threshold: float | None
+    dimensions: int | None
+    limit: int | None
+
+
+class Paging(TypedDict, total=False):
+    limit: int | None
+    cursor: str | None
+
+
+class Selection(TypedDict, total=False):
+    from_: Time | None
+    to: Time | None
+    last: Duration | None
+    engine: str | None
+    max_rank: int | None
+    dimensions: int | None
+
+
+class _Inference(Selection, total=False):
+    confidence: float | None
+    cluster: str | None
+
+
+class MeasureOptions(_Inference, total=False):
+    measure: str | None
+
+
+class _OneSetting(MeasureOptions, total=False):
+    threshold: float | None
+
+
+class ErrorRateOptions(_OneSetting, total=False):
+    candidates: int | None
+
+
+class RocOptions(MeasureOptions, total=False):
+    kernel: str | None
+    bandwidth: float | None
+    max_points: int | None
+
+
+class _AreaMethod(TypedDict, total=False):
+    method: str | None
+    kernel: str | None
+    bandwidth: float | None
+    integration: str | None
+    max_fmr: float | None
+    null_area: float | None
+
+
+class AucOptions(_AreaMethod, MeasureOptions):
+    pass
+
+
+class ScoreAucOptions(_AreaMethod, total=False):
+    confidence: float | None
+
+
+class DegreeOptions(TypedDict, total=False):
+    measures: Sequence[str] | None
+    k: int | None
+    tie_penalty: float | None
+    absence_penalty: float | None
+    tolerance: float | None
+
+
+class EquivalenceOptions(DegreeOptions, Selection):
+    pass
+
+
+class ComparisonOptions(_Inference, total=False):
+    measures: Sequence[str] | None
+    contrast: Sequence[float] | None
+
+
+class _Choice(TypedDict, total=False):
+    rule: str | None
+    target: float | None
+    holdout: float | None
+    split: str | None
+
+
+class ThresholdOptions(_Choice, MeasureOptions, total=False):
+    kernel: str | None
+
+
+class StudyOptions(_Choice, _Inference, total=False):
+    measures: Sequence[str] | None
+    threshold: float | None
+
+
+class RecommendationOptions(_Choice, _OneSetting, total=False):
+    tolerance: float | None
+
+
+class TrendOptions(_OneSetting, total=False):
+    interval: str | None
+
+
+class CheckOptions(_OneSetting, total=False):
+    min_auc: float | None
+    max_fmr: float | None
+    max_fnmr: float | None
+    min_reports: int | None
+    baseline: Duration | None
+    max_silence: Duration | None
+    false_alarm_rate: float | None
+
+
+class EngineOptions(MeasureOptions, total=False):
+    k: int | None
+    against: str | None
+
+
+class QueryPageOptions(Paging, MeasureOptions):
+    pass
+
+
+class MismatchOptions(MeasureOptions, total=False):
+    kind: str | None
+    max_dissimilarity: float | None
+
+
+class MismatchPageOptions(Paging, MismatchOptions):
+    pass
+
+
+class SimilarityOptions(TypedDict, total=False):
+    analyzer: str | None
+    vocabulary: Sequence[str] | None
+    dimensions: int | None
+    measures: Sequence[str] | None

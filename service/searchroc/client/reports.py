@@ -1,0 +1,89 @@
+"""Calls on reports."""
+
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Unpack
+
+import httpx
+
+from searchroc import limits
+from searchroc.client.answers import parse
+from searchroc.client.connection import Connection
+from searchroc.client.encoding import collection_path, given, item_path
+from searchroc.client.errors import ClientError
+from searchroc.client.options import Paging, ReportContent, ReportFields, Time
+from searchroc.schemas.reports import (
+    Acknowledgement,
+    BatchReceipt,
+    Erased,
+    Receipt,
+    Report,
+    ReportDetail,
+    ReportPage,
+    StoredReport,
+)
+
+
+class ReportCalls(Connection):
+    def add_report(self, collection: str, **report: Unpack[ReportFields]) -> Receipt | Acknowledgement:
+        """Returns once the report is on disk. A submit key is told the id alone."""
+        body = _identified(report)
+        with _naming_on_failure([body]):
+            return _receipt(self._send_json("POST", collection_path(collection, "reports"), body, repeatable=True))
+
+    def add_reports(self, collection: str, reports: Iterable[Mapping[str, Any] | Report]) -> BatchReceipt:
+        """Up to 10,000, all or none. If an attempt stored them and its answer was lost, they count as duplicates."""
+        path, body = collection_path(collection, "reports/batch"), [_identified(dict(each)) for each in reports]
+        with _naming_on_failure(body):
+            return parse(self._send_json("POST", path, body, repeatable=True), BatchReceipt)
+
+    def put_report(self, collection: str, id: str, **report: Unpack[ReportContent]) -> Receipt | Acknowledgement:
+        """Creates or replaces a report."""
+        return _receipt(self._send_json("PUT", item_path(collection, "reports", id), given(report), repeatable=True))
+
+    def get_report(self, collection: str, id: str) -> ReportDetail:
+        """With its descriptors, its counts, and its dissimilarity under every measure."""
+        return self._get(ReportDetail, item_path(collection, "reports", id))
+
+    def list_reports(self, collection: str, **paging: Unpack[Paging]) -> ReportPage:
+        """One page, in order of arrival."""
+        return self._get(ReportPage, collection_path(collection, "reports"), paging)
+
+    def iter_reports(self, collection: str) -> Iterator[StoredReport]:
+        """Every report, fetched a page at a time."""
+        cursor = None
+        while True:
+            page = self.list_reports(collection, limit=limits.PAGE_ITEMS, cursor=cursor)
+            yield from page.items
+            if (cursor := page.next) is None:
+                return
+
+    def delete_report(self, collection: str, id: str) -> None:
+        """The analyses reflect it at once."""
+        self._delete(item_path(collection, "reports", id))
+
+    def erase_reports(self, collection: str, *, reporter: str | None = None, before: Time | None = None) -> Erased:
+        """One reporter's reports, or all before a time; with both, those that meet both."""
+        body = given({"reporter": reporter, "before": before})
+        # A repeat would do no harm, but its count would be wrong.
+        return parse(self._send_json("POST", collection_path(collection, "erase"), body, repeatable=False), Erased)
+
+
+def _identified(report: Mapping[str, Any]) -> dict[str, Any]:
+    """The id is made before the first attempt, so that the service knows a retry for what it is."""
+    return {"id": str(uuid.uuid4())} | given(report)
+
+
+@contextmanager
+def _naming_on_failure(reports: list[dict[str, Any]]) -> Iterator[None]:
+    try:
+        yield
+    except ClientError as error:
+        error.report_ids = tuple(str(report["id"]) for report in reports)
+        raise
+
+
+def _receipt(response: httpx.Response) -> Receipt | Acknowledgement:
+    acknowledgement = parse(response, Acknowledgement)
+    return parse(response, Receipt) if "counts" in response.json() else acknowledgement
