@@ -1,0 +1,1 @@
+"""Measures how often the service's intervals, recommendations and alarms are right."""
