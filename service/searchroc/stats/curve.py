@@ -38,10 +38,6 @@ class Curve:
         marks = np.linspace(0, travelled[-1], points + 1)[1:-1]
         return np.unique(np.append(np.searchsorted(travelled, marks), len(travelled) - 1))
 
-    def between(self, low: float, high: float) -> "Curve":
-        kept = (self.thresholds >= low) & (self.thresholds <= high)
-        return Curve(self.thresholds[kept], self.fmr[kept], self.fnmr[kept])
-
     def choose(self, rule: Rule, target: float | None = None) -> int | None:
         """The index of the rule's threshold, the smallest among equals; None if none meets the target."""
         if rule in ("youden", "equal_error"):

@@ -12,6 +12,7 @@ from searchroc.stats.ranking import MATCH_TOLERANCE, Histogram
 
 # Thresholds placed for each class; the trapezoids' error is at most about half its inverse.
 _LANDMARKS = 8192
+_EVEN_STEPS = 4000
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 # Noise smaller than this, beside the values, would be lost in their rounding.
 _RESOLUTION = 1e-11
@@ -53,7 +54,8 @@ class Smoothed:
         noise = Noise.of(self.kernel, self.bandwidth)
         steps = np.arange(_LANDMARKS) + 0.5
         centres = self.values[np.searchsorted(np.cumsum(self.shares), steps / _LANDMARKS)]
-        ends = [self.values[0] - noise.reach, self.values[-1] + noise.reach]
+        margin = noise.reach + 2 * noise.step  # binning may move a value by a step
+        ends = [self.values[0] - margin, self.values[-1] + margin]
         return np.append(centres + noise.quantiles(steps * _GOLDEN_RATIO % 1), ends)
 
 
@@ -67,15 +69,26 @@ class SmoothedRoc:
         """Needs reports of both classes. Each gets Silverman's bandwidth unless one is given."""
         return cls(*(Smoothed.fit(histogram, answer, kernel, bandwidth) for answer in (RELEVANT, NON_RELEVANT)))
 
-    def curve(self, also_at: Floats | None = None) -> Curve:
-        marks = [self.relevant.landmarks(), self.non_relevant.landmarks()]
-        thresholds = np.unique(np.concatenate(marks if also_at is None else [*marks, also_at]))
+    def curve(self) -> Curve:
+        thresholds = self._landmarks()
         return Curve(thresholds, self.non_relevant.cdf(thresholds), 1 - self.relevant.cdf(thresholds))
+
+    def predictions(self, thresholds: Floats) -> Curve:
+        """The errors of increasing thresholds as they would be applied, which matters beside a point mass."""
+        reach = thresholds + MATCH_TOLERANCE
+        return Curve(thresholds, self.non_relevant.cdf(reach), 1 - self.relevant.cdf(reach))
+
+    def candidates(self) -> Curve:
+        """Predictions from 0 to 1: closely spaced where the reports are, and evenly elsewhere."""
+        return self.predictions(np.union1d(self._landmarks().clip(0, 1), np.linspace(0, 1, _EVEN_STEPS + 1)))
 
     def errors_at(self, threshold: float) -> tuple[float, float]:
         """The predicted FMR and FNMR."""
-        at = np.array([threshold + MATCH_TOLERANCE])
-        return float(self.non_relevant.cdf(at)[0]), 1 - float(self.relevant.cdf(at)[0])
+        predicted = self.predictions(np.array([threshold]))
+        return float(predicted.fmr[0]), float(predicted.fnmr[0])
+
+    def _landmarks(self) -> Floats:
+        return np.union1d(self.relevant.landmarks(), self.non_relevant.landmarks())
 
     def pairwise_area(self) -> float:
         """The mean over pairs of P(relevant + noise < non-relevant + noise)."""

@@ -10,12 +10,9 @@ from searchroc.evaluation.analyses.selection import Selected
 from searchroc.schemas.base import Note
 from searchroc.schemas.parameters import HeldOut
 from searchroc.stats.arrays import Bools
-from searchroc.stats.curve import Curve, Rule, empirical_curve
+from searchroc.stats.curve import Rule, empirical_curve
 from searchroc.stats.ranking import Histogram
 from searchroc.stats.smoothing import SmoothedRoc
-
-# Added to a smoothed curve's own points, which are sparse where the reports are.
-_EVEN_THRESHOLDS = np.linspace(0, 1, 4001)
 
 
 @dataclass(frozen=True)
@@ -59,15 +56,9 @@ def check_target(rule: Rule | None, target: float | None) -> list[Note]:
     return ignored_notes("unless the rule is fmr or fnmr", target=target)
 
 
-def candidate_curve(fitted: Histogram | SmoothedRoc) -> Curve:
-    """The thresholds that a rule may pick: the observed values, or with a kernel any from 0 to 1."""
-    if isinstance(fitted, Histogram):
-        return empirical_curve(fitted)
-    return fitted.curve(also_at=_EVEN_THRESHOLDS).between(0, 1)
-
-
 def choose_threshold(fitted: Histogram | SmoothedRoc, rule: Rule, target: float | None) -> float | None:
-    curve = candidate_curve(fitted)
+    """Among the observed values, or with a kernel among any from 0 to 1."""
+    curve = empirical_curve(fitted) if isinstance(fitted, Histogram) else fitted.candidates()
     index = curve.choose(rule, target)
     return None if index is None else float(curve.thresholds[index])
 
