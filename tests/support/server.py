@@ -66,6 +66,10 @@ class Server:
     def restart(self, how=signal.SIGTERM):
         """On the same port."""
         self.stop(how)
+        self.start()
+
+    def start(self):
+        """After `stop`."""
         self._output.close()
         self._launch()
         self.wait_until_ready()
