@@ -1,0 +1,107 @@
+from random import Random
+
+import ir_measures
+import pytest
+from ir_measures import AP, RR, P, nDCG
+from scipy import stats
+from sklearn.metrics import roc_auc_score
+
+from tests.support.server import codes, ok, refused
+
+
+def trec_files(seed, tag="run"):
+    """Judgements are the same for every tag. Runs have tied scores, unjudged documents and missing queries."""
+    random, documents = Random(seed), [f"d{number}" for number in range(25)]
+    qrels = {
+        f"q{query}": {each: random.choice([0, 0, 1, 2, 3]) for each in random.sample(documents, random.randint(1, 12))}
+        for query in range(12)
+    }
+    random = Random(f"{seed}{tag}")
+    run = {
+        f"q{query}": {each: random.randint(0, 8) / 2 for each in random.sample(documents, random.randint(1, 20))}
+        for query in range(1, 14)
+    }
+    files = {
+        "file": "".join(f"{q} 0 {d} {grade}\n" for q, grades in qrels.items() for d, grade in grades.items()),
+        "run": "".join(f"{q} Q0 {d} 0 {score} {tag}\n" for q, scores in run.items() for d, score in scores.items()),
+        "topics": "".join(f"q{query}\ttopic {query}\n" for query in range(14)),
+    }
+    return qrels, run, files
+
+
+def load(collection, files, **params):
+    parts = {name: (name, text) for name, text in files.items()}
+    return ok(collection.request("POST", "reports/import", files=parts, params=params))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_ranking_metrics_agree_with_ir_measures(sqlite_server, seed):
+    qrels, run, files = trec_files(seed)
+    cut, k = 1 + seed % 2, [1, 5, 10][seed % 3]
+    collection = sqlite_server.new_collection()
+    load(collection, files, min_grade=cut, unjudged="non_relevant" if seed % 4 < 2 else "skip")
+    (engine,) = collection.get("engines", k=k)["engines"]
+    names = {
+        "precision": P(rel=cut) @ k,
+        "ndcg": nDCG @ k,
+        "reciprocal_rank": RR(rel=cut),
+        "average_precision": AP(rel=cut),
+    }
+    expected = ir_measures.calc_aggregate(names.values(), qrels, run)
+    assert {name: engine[name] for name in names} == pytest.approx(
+        {name: expected[each] for name, each in names.items()}, abs=1e-9
+    )
+
+
+def test_two_runs_are_compared_by_a_paired_t_test(collection):
+    by_query = {}
+    for tag in ("old", "new"):
+        qrels, run, files = trec_files(0, tag)
+        load(collection, files, min_grade=1)
+        by_query[tag] = [each.value for each in sorted(ir_measures.iter_calc([AP], qrels, run))]
+    new, old = collection.get("engines", against="old")["engines"]
+    difference = next(each for each in new["differences"] if each["metric"] == "average_precision")
+    expected = stats.ttest_rel(by_query["new"], by_query["old"])
+    assert difference["p_value"] == pytest.approx(expected.pvalue)
+    assert difference["interval"] == pytest.approx(list(expected.confidence_interval()))
+    assert old["differences"] is None
+    assert "Did you mean 'old'?" in refused(collection.request("GET", "engines", params={"against": "olde"}), 422)
+
+
+def test_shares_and_areas_use_only_what_the_engine_showed(collection):
+    qrels, run, files = trec_files(1)
+    load(collection, files, min_grade=1)
+    shown = [(qrels[q][d] >= 1, score) for q in run for d, score in run[q].items() if d in qrels.get(q, {})]
+    answers, scores = zip(*shown, strict=True)
+    (engine,) = collection.get("engines")["engines"]
+    assert (engine["reports"], engine["share_relevant"]) == (len(shown), sum(answers) / len(shown))
+    assert (engine["own_auc_basis"], engine["own_auc"]) == ("score", pytest.approx(roc_auc_score(answers, scores)))
+    assert sum(each["reports"] for each in engine["by_rank"]) == len(shown)
+    shallow = collection.get("engines", max_rank=3)["engines"][0]
+    assert shallow["average_precision"] == pytest.approx(ir_measures.calc_aggregate([AP @ 3], qrels, run)[AP @ 3])
+
+
+def live(engine, document, rank, *answers):
+    result = {"query": "soil", "document": document, "document_id": document, "engine": engine, "rank": rank}
+    return [result | {"relevant": answer} for answer in answers]
+
+
+def test_readers_answers_on_one_result_combine_by_majority(collection):
+    collection.add(
+        live("a", "fish", 1, False, False, True)
+        + live("a", "rice", 5, True)
+        + live("a", "rice", 2, False)  # a tie counts as relevant, and the latest rank stands
+        + live("b", "soil", 1, True)
+    )
+    answer = collection.get("engines", k=4)
+    a, b = answer["engines"]
+    assert (a["precision"], a["reciprocal_rank"], a["judged"]) == (0.25, 0.5, 0.5)
+    # Each also answers for the relevant document that only the other showed.
+    assert (a["average_precision"], b["average_precision"]) == (0.25, 0.5)
+    assert (a["share_relevant"], a["own_auc_basis"]) == (0.4, "rank")
+    assert {"sparse_judgements", "few_queries"} <= codes(answer)
+
+
+def test_two_results_that_claim_one_rank_cannot_push_precision_past_one(collection):
+    collection.add(live("a", "fish", 1, True) + live("a", "rice", 1, True))
+    assert collection.get("engines", k=1)["engines"][0]["precision"] == 1

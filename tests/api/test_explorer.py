@@ -1,0 +1,32 @@
+import json
+import re
+
+from tests.support.server import Server, ok
+
+
+def test_every_example_works_against_the_demo(sqlite_url):
+    with Server(sqlite_url, demo=True) as server:
+        paths = ok(server.http.get("/openapi.json"))["paths"]
+        operations = [(method, path, each) for path, methods in paths.items() for method, each in methods.items()]
+        assert len(operations) >= 40
+        for method, path, operation in sorted(operations, key=lambda each: each[0] == "delete"):
+            examples = {"path": {}, "query": {}}
+            for parameter in operation.get("parameters", []):
+                if "example" in parameter:
+                    examples[parameter["in"]][parameter["name"]] = parameter["example"]
+            content = None
+            if "requestBody" in operation:
+                media_type, body = next(iter(operation["requestBody"]["content"].items()))
+                content = json.dumps(body["example"]) if media_type == "application/json" else body["example"]
+            response = server.http.request(
+                method, path.format(**examples["path"]), params=examples["query"], content=content
+            )
+            assert response.is_success, (method, path, response.text)
+            assert operation["description"]
+
+
+def test_the_explorer_loads_nothing_from_elsewhere(sqlite_server):
+    page = sqlite_server.http.get("/docs").text
+    sources = re.findall(r'(?:src|href)="([^"]+)"', page)
+    assert len(sources) >= 2 and "://" not in page
+    assert all(sqlite_server.http.get(source).is_success for source in sources)

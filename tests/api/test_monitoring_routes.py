@@ -1,0 +1,131 @@
+import csv
+import io
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.reports import simulated, with_counts
+from tests.support.server import codes
+
+
+def aged(reports, days):
+    return [each | {"reported_at": (datetime.now(UTC) - timedelta(days=days)).isoformat()} for each in reports]
+
+
+@pytest.mark.parametrize(
+    ("interval", "starts", "counts"),
+    [
+        (
+            "day",
+            ["2024-02-25", "2024-02-26", "2024-02-27", "2024-02-28", "2024-02-29", "2024-03-01"],
+            [1, 2, 0, 0, 0, 1],
+        ),
+        ("week", ["2024-02-19", "2024-02-26"], [1, 3]),
+        ("month", ["2024-02-01", "2024-03-01"], [3, 1]),
+    ],
+)
+def test_periods_follow_the_calendar_in_utc(sqlite_server, interval, starts, counts):
+    times = ["2024-02-25T23:59:59.999999Z", "2024-02-26", "2024-02-25T20:00-05:00", "2024-03-01"]
+    collection = sqlite_server.new_collection().add([with_counts(1, 0, 0, True, reported_at=time) for time in times])
+    periods = collection.get("trend", interval=interval)["periods"]
+    assert [(each["start"], each["reports"]) for each in periods] == list(zip(starts, counts, strict=True))
+    assert all((each["share_relevant"] is None) == (not each["reports"]) for each in periods)
+
+
+def test_a_period_equals_the_analyses_of_its_dates(collection):
+    collection.add(simulated(1500, queries=400, days=20))
+    periods = collection.get("trend", threshold=0.8, last="40d")["periods"]
+    assert periods[0]["reports"] == 0 and sum(each["reports"] for each in periods) == 1500
+    for period in periods:
+        dates = {"from": period["start"], "to": period["end"]}
+        area, rates = collection.get("auc", **dates), collection.get("error-rates", threshold=0.8, **dates)
+        assert (period["auc"], period["auc_interval"]) == (area["auc"], area["interval"])
+        assert (period["fmr"], period["fnmr_interval"]) == (rates["fmr"], rates["fnmr_interval"])
+
+
+def test_a_stray_date_does_not_take_the_trend_away(sqlite_server):
+    strays = [with_counts(1, 0, 0, True, reported_at=time) for time in ("1900-01-01", "2199-01-01")]
+    answer = sqlite_server.new_collection().add(simulated(5) + strays).get("trend", interval="day")
+    assert answer["periods"][-1]["reports"] == 5
+    assert "periods_left_out" in codes(answer)
+
+
+@pytest.fixture
+def with_history(sqlite_server):
+    return sqlite_server.new_collection().add(aged(simulated(4000, queries=300), 30))
+
+
+def test_an_unchanged_engine_is_ok_even_just_under_a_limit(with_history):
+    with_history.add(simulated(800, queries=300, seed=1))
+    answer = with_history.get("check", min_auc=with_history.get("auc", last="7d")["auc"] + 0.005)
+    assert (answer["status"], answer["window"]["reports"], answer["before"]["reports"]) == ("ok", 800, 4000)
+    assert [each["name"] for each in answer["conditions"]] == ["min_auc", "auc_fell", "share_relevant_fell"]
+
+
+@pytest.mark.parametrize(
+    ("week", "params", "condition"),
+    [
+        (simulated(800, queries=300, seed=1, signal=0.4), {}, "auc_fell"),
+        ([each | {"relevant": False} for each in simulated(200, queries=300)], {}, "share_relevant_fell"),
+        (simulated(800, queries=300, seed=1), {"min_auc": 0.97}, "min_auc"),
+        (simulated(800, queries=300, seed=1), {"max_fnmr": 0.3}, "max_fnmr"),
+        (simulated(800, queries=300, seed=1), {"max_fmr": 0.05, "threshold": 0.95}, "max_fmr"),
+    ],
+)
+def test_a_real_change_is_degraded_with_its_figures(with_history, week, params, condition):
+    answer = with_history.add(week).get("check", **params)
+    (failed,) = (each for each in answer["conditions"] if each["failed"])
+    assert (answer["status"], failed["name"]) == ("degraded", condition)
+    assert (f"{failed['value']:.3f}" if "auc" in condition else f"{failed['value']:.0%}") in answer["reasons"][0]
+
+
+def test_silence_and_scarcity_are_answers_of_their_own(sqlite_server, with_history):
+    assert sqlite_server.new_collection().get("check")["status"] == with_history.get("check")["status"] == "silent"
+    with_history.add(aged(simulated(10), 2))
+    assert with_history.get("check", min_auc=0.99)["status"] == "insufficient_data"
+    assert with_history.get("check", max_silence="36h")["status"] == "silent"
+
+
+def test_a_baseline_that_was_asked_for_must_exist(sqlite_server):
+    collection = sqlite_server.new_collection().add(simulated(300))
+    assert collection.get("check", baseline="30d")["status"] == "insufficient_data"
+    answer = collection.get("check", min_auc=0.5)
+    assert answer["status"] == "ok" and "no_baseline" in codes(answer)
+
+
+def answers(query, yes, no, document="anything", **fields):
+    return [{"query": query, "document": document, "relevant": each} | fields for each in [True] * yes + [False] * no]
+
+
+def test_one_no_does_not_outrank_forty(collection):
+    collection.add(answers("once", 0, 1) + answers("=often", 10, 40) + answers("fine", 30, 2) + answers("best", 9, 0))
+    first = collection.get("queries", limit=2)
+    rest = collection.get("queries", cursor=first["next"])
+    assert [(each["query"], each["non_relevant"]) for each in first["items"] + rest["items"]] == [
+        ("=often", 40),
+        ("once", 1),
+        ("fine", 2),
+    ]
+    assert (first["total"], rest["next"]) == (3, None)
+    assert "\n=often" not in collection.request("GET", "queries", params={"format": "csv"}).text
+
+
+def test_mismatches_are_where_most_readers_contradict_the_descriptors(collection):
+    collection.add(
+        answers("cars", 3, 1, "automobiles", document_id="synonym")
+        + answers("cars", 1, 0, "vehicles")
+        + answers("cars", 1, 5, "fish", document_id="one careless yes")
+        + answers("jaguar speed", 0, 4, "jaguar speed records", document_id="homonym")
+        + answers("jaguar speed", 0, 9, "jaguar habitats", document_id="half a match")
+        + answers("of the", 2, 0, "fish", document_id="no query")
+    )
+    items = collection.get("mismatches")["items"]
+    assert [(each["kind"], each["document_id"], each["relevant"], each["non_relevant"]) for each in items] == [
+        ("rejected_close_match", "homonym", 0, 4),
+        ("accepted_without_overlap", "synonym", 3, 1),
+        ("accepted_without_overlap", None, 1, 0),
+    ]
+    assert collection.get(f"reports/{items[1]['report_id']}")["relevant"] is True
+    table = collection.request("GET", "mismatches", params={"format": "csv", "kind": "rejected_close_match"})
+    (row,) = csv.DictReader(io.StringIO(table.content.decode("utf-8-sig")))
+    assert (row["document"], row["a"], row["c"]) == ("jaguar speed records", "2", "1")

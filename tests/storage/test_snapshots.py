@@ -1,0 +1,88 @@
+"""A snapshot that catches up must equal one that is loaded afresh, and a recount."""
+
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from searchroc.evaluation import catalogue, collections, reports
+from searchroc.evaluation.analyses.area import area
+from searchroc.evaluation.intake import Submission
+from searchroc.evaluation.keys import LOCAL_OPERATOR
+from searchroc.evaluation.service import Service
+from searchroc.schemas.collections import NewCollection
+from searchroc.schemas.documents import Document
+from searchroc.schemas.parameters import AreaParams
+from searchroc.schemas.reports import Report
+from searchroc.settings import Settings
+from searchroc.storage.cache import MemoryCache
+from tests.support import oracles
+from tests.support.reports import counts_of, dimensions_of, simulated
+
+
+@pytest.fixture
+def service(database_url):
+    with closing(Service(Settings(database_url=database_url))) as opened:
+        collections.create_collection(opened, NewCollection(name="c", analyzer="plain"), LOCAL_OPERATOR)
+        yield opened
+
+
+def put(service, *new):
+    service.intake.submit("c", Submission([Report(**each) for each in new], may_replace=True)).result()
+
+
+def test_after_any_mix_of_writes_catching_up_equals_loading_afresh(service, database_url):
+    random, fresh_reports = Random(0), iter(simulated(900, queries=25))
+    held, documents = {}, {}
+    with closing(Service(Settings(database_url=database_url))) as replica:
+        for _ in range(60):
+            for _ in range(random.randint(1, 6)):
+                report_id, report, action = str(random.randrange(70)), next(fresh_reports), random.random()
+                if action < 0.15 and held:
+                    reports.delete_report(service, "c", held.pop(random.choice(sorted(held)))["id"])
+                elif action < 0.25 and (document_id := f"d{random.randrange(9)}") not in documents:
+                    documents[document_id] = report["document"]
+                    catalogue.put_document(service, "c", document_id, Document(keywords=report["document"]))
+                else:
+                    by_id = {"document": None, "document_id": f"d{random.randrange(9)}"} if action > 0.7 else {}
+                    held[report_id] = report | by_id | {"id": report_id, "reporter": f"r{random.randrange(9)}"}
+                    put(service, held[report_id])
+            params = AreaParams(
+                measure=random.choice(["jaccard", "yule_q"]), cluster=random.choice(["query", "reporter"])
+            )
+            replica.forget("c")
+            caught_up = area(service, "c", params)
+            assert caught_up == area(replica, "c", params)
+
+            filled = [
+                each | {"document": each["document"] or documents.get(each.get("document_id"))}
+                for each in held.values()
+            ]
+            scored = [each for each in filled if each["document"]]
+            dimensions, answers = dimensions_of(scored), [each["relevant"] for each in scored]
+            assert (caught_up.sample.pending, caught_up.sample.dimensions) == (len(filled) - len(scored), dimensions)
+            if len(set(answers)) == 2:
+                cells = map(counts_of, scored)
+                values = [-oracles.similarity(params.measure, *each, dimensions - sum(each)) for each in cells]
+                assert caught_up.auc == float(oracles.area(values, answers))
+
+
+def test_a_changed_answer_or_a_deletion_is_not_a_reload_and_leaves_readers_their_view(service):
+    stored = [each | {"id": str(number)} for number, each in enumerate(simulated(50))]
+    put(service, *stored)
+    before = service.snapshot("c")
+    view = before.scored["cell_slot"].copy(), before.cell_counts.copy()
+    put(service, stored[0] | {"relevant": not stored[0]["relevant"]}, *simulated(2000, seed=1))
+    reports.delete_report(service, "c", "1")
+    after = service.snapshot("c")
+    assert after.derived is before.derived  # only catching up carries this over
+    assert after.scored.length == after.cell_counts.sum() == 2049
+    assert (before.scored["cell_slot"] == view[0]).all() and (before.cell_counts == view[1]).all()
+
+
+def test_the_least_recently_used_entry_leaves_a_full_cache():
+    cache, found = MemoryCache(budget_bytes=250), {}
+    for key in "abacab":
+        cache.refresh(key, lambda old, key=key: found.__setitem__(key, old is not None) or memoryview(bytes(100)))
+    assert found == {"a": True, "b": False, "c": False}
+    assert cache.nbytes == 200
