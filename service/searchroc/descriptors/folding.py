@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from itertools import groupby
 
 
 class _Translation(dict[int, str]):
@@ -33,8 +34,12 @@ _ASCII_WORDS = bytes(ord(chr(code).lower() if chr(code).isalnum() else " ") for 
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
-    # Normalizing again puts the remaining marks in canonical order.
-    return unicodedata.normalize("NFKD", text.translate(_FOLDED))
+    folded = text.translate(_FOLDED)
+    if unicodedata.is_normalized("NFKD", folded):
+        return folded
+    # The remaining marks go in canonical order. `normalize` would take quadratic time over a long run of them.
+    runs = groupby(folded, key=lambda each: unicodedata.combining(each) > 0)
+    return "".join(mark for _, run in runs for mark in sorted(run, key=unicodedata.combining))
 
 
 def words(text: str) -> list[str]:
