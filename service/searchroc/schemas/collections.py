@@ -9,7 +9,7 @@ from searchroc import limits
 from searchroc.schemas.base import Dimensions, Input, MeasureName, Name, Output, Proportion, Slug, Text
 
 AnalyzerName = Annotated[str, StringConstraints(max_length=40), Name]
-Vocabulary = Annotated[list[Text], Field(min_length=1, max_length=limits.VOCABULARY)]
+Vocabulary = Annotated[list[Text], Field(min_length=1, max_length=limits.VOCABULARY, fail_fast=True)]
 RetentionDays = Annotated[int, Strict(), Field(ge=1, le=36_500)]
 
 

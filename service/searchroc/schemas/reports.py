@@ -49,7 +49,9 @@ def _kind_of_content(value: object) -> str | None:
     return None
 
 
-Texts = Annotated[list[Text], Field(max_length=limits.LIST_ENTRIES), AfterValidator(_check_total_length)]
+Texts = Annotated[
+    list[Text], Field(max_length=limits.LIST_ENTRIES, fail_fast=True), AfterValidator(_check_total_length)
+]
 Vector = Annotated[
     list[Any],
     Field(max_length=limits.LIST_ENTRIES),
