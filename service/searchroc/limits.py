@@ -1,5 +1,7 @@
 """Fixed limits on input. docs/limits.md states each, and a test keeps the two in step."""
 
+HEAD_BYTES = 65_536  # the URL and headers
+BODY_SILENCE_SECONDS = 20  # under the 30 s that Compose allows for a clean stop
 SINGLE_BODY_BYTES = 1024 * 1024  # one report or document: all that a public key may send
 JSON_NESTING = 200  # the parser's own bound
 TEXT_CHARACTERS = 100_000
@@ -12,6 +14,7 @@ RANK = 1_000_000
 VOCABULARY = 100_000
 DIMENSIONS = 10_000_000
 BATCH_REPORTS = 10_000
+WAITING_REPORTS = 100_000
 PAGE_ITEMS = 1_000
 MEASURES = 32
 SCORES = 1_000_000

@@ -16,6 +16,7 @@ from searchroc.evaluation.service import Service
 from searchroc.settings import Settings
 from searchroc.web.logs import configure_logging
 from searchroc.web.network import is_loopback
+from searchroc.web.protocol import BoundedProtocol
 
 # The database driver gives up the interpreter at each call. At Python's 5 ms, getting it back from a
 # busy import would make each report wait for tens of those.
@@ -39,7 +40,13 @@ def serve(settings: Settings) -> None:
         # Uvicorn finishes the open requests and then raises the signal again; that is a clean stop.
         signal.signal(signal.SIGTERM, lambda *_: None)
         config = uvicorn.Config(
-            app, log_config=None, access_log=False, proxy_headers=False, server_header=False, ws="none"
+            app,
+            http=BoundedProtocol,
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            ws="none",
         )
         uvicorn.Server(config).run([listener])
 

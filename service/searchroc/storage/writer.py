@@ -6,11 +6,10 @@ from concurrent.futures import Future
 from typing import Generic, TypeVar
 
 from searchroc.errors import Busy, SearchrocError
+from searchroc.limits import WAITING_REPORTS
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-
-_MOST_WAITING = 100_000  # in units of `weight`
 
 
 class GroupWriter(Generic[Job, Result]):
@@ -31,8 +30,8 @@ class GroupWriter(Generic[Job, Result]):
         # A caller that hangs up cannot cancel a write that may already be under way.
         future.set_running_or_notify_cancel()
         with self._changed:
-            if self._closed or self._weight + weight > _MOST_WAITING:
-                raise Busy(f"the limit of {_MOST_WAITING:,} reports waiting to be written is reached; send it again")
+            if self._closed or self._weight + weight > WAITING_REPORTS:
+                raise Busy(f"the limit of {WAITING_REPORTS:,} reports waiting to be written is reached; send it again")
             self._waiting.setdefault(collection, []).append((job, future))
             self._weight += weight
             self._changed.notify()

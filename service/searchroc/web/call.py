@@ -1,5 +1,6 @@
 """A request as an endpoint sees it: with its caller, the service, and a body of bounded size."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from searchroc.evaluation.service import Service
 from searchroc.settings import MEGABYTE
 from searchroc.web.access import Gate
 from searchroc.web.metrics import Metrics
+from searchroc.web.problems import StalledBody
 from searchroc.web.workload import Workload
 
 
@@ -46,8 +48,8 @@ class Call(Request):
             raise MalformedBody("a compressed body is not accepted; send it without Content-Encoding")
         if int(self.headers.get("content-length", 0)) > self.byte_limit:
             raise self._too_large()
-        received = 0
-        async for chunk in super().stream():
+        received, chunks = 0, super().stream()
+        while (chunk := await _next_chunk(chunks)) is not None:
             received += len(chunk)
             if received > self.byte_limit:
                 raise self._too_large()
@@ -67,6 +69,17 @@ class Call(Request):
         return TooLarge(
             f"the body is over this route's size limit of {self.byte_limit // MEGABYTE} MB; send less at once"
         )
+
+
+async def _next_chunk(chunks: AsyncGenerator[bytes, None]) -> bytes | None:
+    """A sender that vanished would otherwise keep its place among the imports, and hold up a stop, for good."""
+    try:
+        async with asyncio.timeout(limits.BODY_SILENCE_SECONDS):
+            return await anext(chunks, None)
+    except TimeoutError:
+        raise StalledBody(
+            f"the body paused for over the limit of {limits.BODY_SILENCE_SECONDS} seconds; send it again"
+        ) from None
 
 
 def answer(model: BaseModel, *, created: bool) -> Response:

@@ -11,12 +11,18 @@ from searchroc import errors, limits
 from searchroc.errors import Fault, SearchrocError
 from searchroc.schemas.problems import FaultOut, Problem, explain
 
+
+class StalledBody(SearchrocError):
+    code = "stalled_body"
+
+
 MEDIA_TYPE = "application/problem+json"
 _STATUSES: dict[type, int] = {
     errors.MalformedBody: 400,
     errors.Unauthenticated: 401,
     errors.Forbidden: 403,
     errors.NotFound: 404,
+    StalledBody: 408,
     errors.Conflict: 409,
     errors.TooLarge: 413,
     errors.RateLimited: 429,
@@ -56,6 +62,8 @@ def problem_for(scope: Scope, error: SearchrocError) -> Response:
         headers["Retry-After"] = str(error.retry_after)
     elif isinstance(error, errors.Unauthenticated):
         headers["WWW-Authenticate"] = "Bearer"
+    elif isinstance(error, StalledBody):
+        headers["Connection"] = "close"
     return problem(scope, status_of(error), error.code, error.detail, error.faults, headers)
 
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import Response
 
+from searchroc import limits
 from searchroc.errors import InvalidInput, NotFound, SearchrocError, suggestion
 from searchroc.schemas.base import SLUG
 from searchroc.settings import MEGABYTE
@@ -66,7 +67,7 @@ class GuardedRoute(APIRoute):
                 return await run_endpoint(call)
             except RequestValidationError as error:
                 complaints = [{**each, "loc": each["loc"][1:] or each["loc"]} for each in error.errors()]
-                return self.refuse(call, invalid(complaints, self._fields("body")))
+                return self.refuse(call, invalid(complaints, self._body_fields))
             except SearchrocError as error:
                 return self.refuse(call, error)
 
@@ -85,11 +86,24 @@ class GuardedRoute(APIRoute):
     async def _read_json(self, call: Call) -> None:
         if self.terms.large_body:
             call.byte_limit = call.service.settings.max_body_mb * MEGABYTE
-        await call.json()
+        self._refuse_surplus_names(await call.json())
         # `curl -d` labels JSON as a form. No cookie authorizes a write, so the label guards nothing.
         headers = call.scope["headers"]
         headers[:] = [header for header in headers if header[0] != b"content-type"]
         headers.append((b"content-type", b"application/json"))
+
+    def _refuse_surplus_names(self, body: object) -> None:
+        """Pydantic would describe every unknown name, which for millions takes minutes and gigabytes."""
+        known = self._body_fields
+        for index, record in enumerate(body[: limits.BATCH_REPORTS] if isinstance(body, list) else [body]):
+            if known and isinstance(record, dict) and len(record) > len(known):
+                name = next(name for name in record if name not in known)
+                place = "" if record is body else f"[{index}]."
+                raise InvalidInput.at(place + name[:100], f"unknown name. {suggestion(name, known)}")
+
+    @cached_property
+    def _body_fields(self) -> list[str]:
+        return self._fields("body")
 
     @cached_property
     def _parameters(self) -> list[str]:
