@@ -1,5 +1,8 @@
 """Erasing one reporter's reports, or old ones."""
 
+from contextlib import suppress
+
+from searchroc.errors import NotFound
 from searchroc.evaluation.service import Service
 from searchroc.schemas.reports import Erased, Erasure
 from searchroc.storage import collections, reports
@@ -29,10 +32,17 @@ def apply_all_retention(service: Service) -> None:
     with service.database.reading() as connection:
         rows = collections.find_all(connection)
     for collection in rows:
-        apply_retention(service, collection)
+        with suppress(NotFound):  # deleted meanwhile
+            apply_retention(service, collection)
 
 
 def _erase(service: Service, name: str, reporter: int | None, before: int | None) -> int:
+    if erased := _remove(service, name, reporter, before):
+        service.database.drop_old_pages()
+    return erased
+
+
+def _remove(service: Service, name: str, reporter: int | None, before: int | None) -> int:
     """A chunk to a transaction, so that new reports get their turn. If it is cut short, repeat it."""
     conditions = reports.erasable(reporter=reporter, before=before)
     erased = after = 0

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
@@ -16,6 +16,7 @@ logger = logging.getLogger(__name__)
 
 # Another replica may hold a collection's lock for as long as it takes to merge a large import.
 _LOCK_TIMEOUTS = 12
+_POSTGRESQL_WRITERS = 10  # half the pool
 
 
 def parse_url(text: str) -> URL:
@@ -39,7 +40,8 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._timeout = timeout
         # SQLite has one writer. Ours take turns here, so only another process can time them out.
-        self._turn: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        # They wait without a connection, which leaves some for health checks and analyses.
+        self._turn = threading.Semaphore(1 if self.is_sqlite else _POSTGRESQL_WRITERS)
         arguments: dict[str, Any] = (
             {"timeout": timeout, "isolation_level": None}
             if self.is_sqlite
@@ -81,10 +83,21 @@ class Database:
 
     @contextmanager
     def writing(self, connection: Connection | None = None) -> Iterator[Connection]:
-        with nullcontext(connection) if connection else self.connect() as active, self._turn, active.begin():
+        with self._turn, nullcontext(connection) if connection else self.connect() as active, active.begin():
             if self.is_sqlite:
                 active.exec_driver_sql("BEGIN IMMEDIATE")
             yield active
+
+    def drop_old_pages(self) -> None:
+        """Empties SQLite's log, which still holds what was just erased. A long reader may defer that."""
+        if not self.is_sqlite:
+            return
+        with suppress(DatabaseUnavailable), self._turn, self.connect() as connection:
+            try:
+                connection.exec_driver_sql("PRAGMA busy_timeout=1000")  # writers wait meanwhile
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
+            finally:
+                connection.invalidate()  # the next user needs the usual timeout
 
     def close(self) -> None:
         self.engine.dispose()
