@@ -60,11 +60,12 @@ def import_reports(
         tally.fail_if_bad()
 
         with service.database.reading(connection):
-            changed = _drop_repeats(connection, staged, collection, tally)
+            changed, keep_their_document = _drop_repeats(connection, staged, collection, tally)
             scored, tally.pending = staged.count()
             uses = Counter[str]() if options.dry_run else staged.count_uses()
         if options.dry_run:
             tally.created, tally.replaced = scored + tally.pending - changed, tally.replaced + changed
+            tally.pending -= keep_their_document
         elif scored or tally.pending:
             with service.database.writing(connection):
                 _merge(Ledger(connection, name), staged, uses, collection, space, tally)
@@ -110,8 +111,13 @@ def _with_stored(
         yield [(new, known[new.row.id]) for new in chunk]
 
 
-def _drop_repeats(connection: Connection, staged: StagedReports, collection: CollectionRow, tally: Tally) -> int:
-    """Drops the rows that a later row or the stored report makes needless; counts those that differ from it."""
+def _drop_repeats(
+    connection: Connection, staged: StagedReports, collection: CollectionRow, tally: Tally
+) -> tuple[int, int]:
+    """Drops the rows that a later row or the stored report makes needless.
+
+    Counts those that differ from it, and those of them that it scores though their document is since deleted.
+    """
     if staged.number_repeats():
         superseded = []
         for pairs in staged.superseded():
@@ -120,13 +126,18 @@ def _drop_repeats(connection: Connection, staged: StagedReports, collection: Col
             tally.duplicates += len(pairs) - differing
             superseded += [earlier.seq for earlier, _ in pairs]
         staged.drop(superseded)
-    changed = 0
+    changed = keep_their_document = 0
     for pairs in _with_stored(connection, staged, collection.id):
         same = [new.seq for new, old in pairs if not differences(new.row, old.row)]
         staged.drop(same)
         tally.duplicates += len(same)
         changed += len(pairs) - len(same)
-    return changed
+        keep_their_document += sum(
+            not succeeding(new.row, old.row).pending
+            for new, old in pairs
+            if new.row.pending and differences(new.row, old.row)
+        )
+    return changed, keep_their_document
 
 
 def _merge(
