@@ -1,0 +1,65 @@
+# The limits are examples. Set them from your own collection's trend.
+groups:
+  - name: searchroc-service
+    rules:
+      - alert: SearchrocDown
+        expr: up{job="searchroc"} == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot be scraped: the service or its database is down, or the key is refused."
+
+      # Both a share and a count, so that one failure on a quiet night wakes nobody.
+      - alert: SearchrocFailingRequests
+        expr: |
+          sum by (instance) (increase(searchroc_http_requests_total{status=~"5.."}[15m])) > 5
+          and
+          sum by (instance) (increase(searchroc_http_requests_total{status=~"5.."}[15m]))
+            / sum by (instance) (increase(searchroc_http_requests_total[15m])) > 0.05
+        for: 15m
+        labels: {severity: critical}
+        annotations:
+          summary: "Over 5% of requests to {{ $labels.instance }} fail; reports may be getting lost."
+
+  - name: searchroc-reports
+    rules:
+      # Four days outlast a long weekend. Leave out collections that get no live reports: {collection!="archive"}.
+      - alert: SearchrocSilent
+        expr: time() - max by (collection) (searchroc_last_report_timestamp_seconds) > 4 * 86400
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "No report has reached {{ $labels.collection }} for four days."
+
+      - alert: SearchrocNothingScored
+        expr: |
+          max by (collection) (searchroc_recent_reports) == 0
+          and max by (collection) (delta(searchroc_pending_reports[1d])) > 30
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "Reports reach {{ $labels.collection }}, but the catalogue lacks their documents."
+
+  # Each rule reads the end of the interval that favours the engine, so the whole interval must be past the limit.
+  - name: searchroc-quality
+    rules:
+      - alert: SearchrocAreaLow
+        expr: max by (collection) (searchroc_recent_auc_high < 0.7 and searchroc_recent_reports >= 100)
+        for: 6h
+        labels: {severity: warning}
+        annotations:
+          summary: "The area of {{ $labels.collection }} is below 0.7 by more than chance explains."
+
+      - alert: SearchrocFalseMatchesHigh
+        expr: max by (collection) (searchroc_recent_fmr_low > 0.3 and searchroc_recent_reports >= 100)
+        for: 6h
+        labels: {severity: warning}
+        annotations:
+          summary: "The false match rate of {{ $labels.collection }} is above 30% by more than chance explains."
+
+      - alert: SearchrocFalseNonMatchesHigh
+        expr: max by (collection) (searchroc_recent_fnmr_low > 0.6 and searchroc_recent_reports >= 100)
+        for: 6h
+        labels: {severity: warning}
+        annotations:
+          summary: "The false non-match rate of {{ $labels.collection }} is above 60% by more than chance explains."
