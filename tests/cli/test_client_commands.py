@@ -1,6 +1,7 @@
 import os
 import pty
 import subprocess
+import time
 import uuid
 from contextlib import suppress
 
@@ -12,7 +13,7 @@ from searchroc.schemas.collections import NewCollection
 from searchroc.schemas.files import DocumentImportOptions, ExportOptions, ReportImportOptions
 from searchroc.schemas.parameters import CheckParams, RecommendationParams
 from tests.cli.running import answer, complaint, printed, readers_reports, run
-from tests.client.relay import Relay, closed_port, cut_answer
+from tests.client.relay import Relay, closed_port, cut_answer, never_answer
 from tests.support.server import COMMAND, environment
 
 GRADED = "query,document,grade\nsoil,rice,1\nsoil,soil,3\n"
@@ -83,6 +84,7 @@ def test_other_mistakes(sqlite_server, books, tmp_path):
     assert "absent" in complaint(sqlite_server, "export", "absent", tmp_path / "out.csv")
     assert list(tmp_path.iterdir()) == []
     assert "Error: --from and --last" in complaint(sqlite_server, "summary", "x", "--from=2026-01-01", "--last=1d")
+    assert "not valid text" in complaint(sqlite_server, "summary", books.name, "--engine", "\udcff")
     assert "URL" in complaint("localhost", "summary", books.name)
     with closed_port() as url:
         assert f"cannot reach {url}" in complaint(url, "summary", books.name)
@@ -111,6 +113,19 @@ def test_a_cut_export_to_a_pipe_fails(sqlite_server, books):
         relay.mishaps.append(cut_answer)
         result = run(relay, "export", books.name)
     assert result.exit_code == 1 and "broke" in result.stderr
+
+
+def test_a_stopped_export_leaves_no_file(sqlite_server, books, tmp_path):
+    with Relay(sqlite_server) as relay:
+        relay.mishaps.append(never_answer)
+        command = [*COMMAND, "export", books.name, tmp_path / "out.csv", "--url", relay.url]
+        with subprocess.Popen(command, env=environment()) as process:
+            while not relay.requests and process.poll() is None:
+                time.sleep(0.02)
+            [partial] = tmp_path.iterdir()
+            process.terminate()
+    assert partial.name != "out.csv"
+    assert (process.returncode, list(tmp_path.iterdir())) == (1, [])
 
 
 def test_the_summary_shows_the_service_s_figures(sqlite_server, books):

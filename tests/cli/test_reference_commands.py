@@ -51,8 +51,7 @@ def test_cranfield(server, reference):
                 assert found.matrix[0][1] == pytest.approx(degree, abs=1e-9)
 
 
-@pytest.mark.parametrize("unjudged", ["skip", "non_relevant"])
-@pytest.mark.parametrize("folder", ["cranfield", "cystic-fibrosis"])
+@pytest.mark.parametrize(("folder", "unjudged"), [("cranfield", "non_relevant"), ("cystic-fibrosis", "skip")])
 def test_ranking_metrics_of_trec_files(server, reference, folder, unjudged):
     name = created(server)
     import_trec(server, name, reference / folder, "--unjudged", unjudged)

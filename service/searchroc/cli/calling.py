@@ -25,6 +25,8 @@ def connected(options: dict[str, Any]) -> Iterator["Client"]:
             yield client
     except ClientError as error:
         raise click.ClickException(_sentence(error)) from error
+    except UnicodeEncodeError as error:
+        raise click.ClickException("an argument is not valid text; check the terminal's encoding") from error
 
 
 def _sentence(error: "ClientError") -> str:

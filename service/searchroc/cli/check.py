@@ -1,7 +1,7 @@
 """The `check` command, a monitoring plugin: one line on standard output, and the verdict as the exit status."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import click
@@ -23,7 +23,8 @@ def _failing_as_unknown() -> Iterator[None]:
     except Exit:
         raise
     except (Exception, KeyboardInterrupt) as error:
-        say(f"UNKNOWN: {error.format_message() if isinstance(error, click.ClickException) else repr(error)}")
+        with suppress(OSError):  # a full disk under the log may be the failure itself
+            say(f"UNKNOWN: {error.format_message() if isinstance(error, click.ClickException) else repr(error)}")
         raise Exit(UNKNOWN) from error
 
 

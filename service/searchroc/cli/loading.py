@@ -1,5 +1,6 @@
 """Commands that create a collection, and move files in and out of it."""
 
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -106,7 +107,12 @@ def export(collection: str, file: str, format: str | None, **options: Any) -> No
     if Path(file).suffix.lower() in (".xlsx", ".xls", ".gz", ".zip"):
         raise click.UsageError(f"an export is plain text, so {file} would not open; end the name with .csv or .jsonl")
     target = "the export" if file == "-" else file
-    with connected(options) as client, _file_errors("write", target), progress_bar("Receiving") as progress:
+    with (
+        _unwinding_when_stopped(),
+        connected(options) as client,
+        _file_errors("write", target),
+        progress_bar("Receiving") as progress,
+    ):
         destination = sys.stdout.buffer if file == "-" else file
         size = client.export_reports(collection, destination, format=format, progress=progress)
     if file != "-" and Path(file).is_file():
@@ -124,6 +130,16 @@ def _terms(file: str) -> list[str]:
     except UnicodeDecodeError as error:
         raise click.ClickException(f"{file} is not UTF-8; save it again in that encoding") from error
     return [line.strip() for line in lines if line.strip()]
+
+
+@contextmanager
+def _unwinding_when_stopped() -> Iterator[None]:
+    """SIGTERM acts as Ctrl-C does, so that a stopped export removes its partial file."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager
