@@ -40,6 +40,7 @@ def calls(name):
         "import_reports": ([name, b"query,document_id,relevant\nsoil,d,yes\n"], {}),
         "export_reports": ([name, io.BytesIO()], {}),
         **{analysis: ([name], {}) for analysis in [*ANALYSES.split(), "queries", "mismatches"]},
+        "plot": ([name, "roc"], {"captions": False}),
         "list_measures": ([], {}),
         "similarity": (["rice", "soil"], {}),
         "auc_of_scores": ([], {"relevant": [1], "non_relevant": [0], "higher_is_better": True}),

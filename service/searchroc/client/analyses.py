@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from searchroc import limits
 from searchroc.client import options as accepted
 from searchroc.client.connection import Connection
-from searchroc.client.encoding import collection_path
+from searchroc.client.encoding import collection_path, item_path
 from searchroc.schemas.analyses import Area, Equivalence, ErrorRates, Roc
 from searchroc.schemas.decisions import Comparison, Recommendation, Study, ThresholdChoice
 from searchroc.schemas.monitoring import Check, Engines, FailingQueries, Mismatches, Trend
@@ -64,6 +64,12 @@ class AnalysisCalls(Connection):
     def mismatches(self, collection: str, **options: Unpack[accepted.MismatchPageOptions]) -> Mismatches:
         """One page of the results on which readers and descriptors disagree most."""
         return self._get(Mismatches, collection_path(collection, "mismatches"), options)
+
+    def plot(
+        self, collection: str, plot: str, *, format: str = "svg", **options: Unpack[accepted.PlotOptions]
+    ) -> bytes:
+        """One of the dashboard's plots, such as `roc` or `trend`, as `svg` or `png`."""
+        return self._fetch(item_path(collection, "plots", f"{plot}.{format}"), options).content
 
     def study_csv(self, collection: str, **options: Unpack[accepted.StudyOptions]) -> str:
         """The rows of `study`, without its notes."""

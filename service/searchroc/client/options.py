@@ -194,6 +194,17 @@ class MismatchPageOptions(Paging, MismatchOptions):
     pass
 
 
+class PlotOptions(_OneSetting, total=False):
+    width: int | None
+    captions: bool | None
+    interval: str | None
+    measures: Sequence[str] | None
+    k: int | None
+    tolerance: float | None
+    versus: str | None
+    id: str | None
+
+
 class SimilarityOptions(TypedDict, total=False):
     analyzer: str | None
     vocabulary: Sequence[str] | None
