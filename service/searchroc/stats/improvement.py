@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from searchroc.stats.area import place
 from searchroc.stats.curve import Rule
-from searchroc.stats.inference import Estimate
+from searchroc.stats.inference import Estimate, effective_count
 from searchroc.stats.ranking import Ranking
-from searchroc.stats.rates import error_influence, errors_at
+from searchroc.stats.rates import Rate, error_influence, errors_at
 from searchroc.stats.sample import Influence, Sample
 
 
@@ -26,9 +28,19 @@ class Gain:
     p_value: float
 
 
+def _estimate(sample: Sample, gain: float, influence: Influence) -> Estimate:
+    """Allows for clusters of unequal size. With equal ones it is the usual cluster-robust estimate."""
+    deviations = sample.deviations(influence)
+    if not sample.clustering or min(sample.units) < 2:
+        return Estimate(gain, sample.variance(deviations), sample.degrees_of_freedom)
+    sizes = sample.clustering.sizes
+    # A large cluster pulls the mean towards itself, which hides part of its own deviation.
+    restored = deviations * np.sqrt((1 - 1 / np.array(sample.units)) / (1 - sizes / sample.class_sizes))
+    return Estimate(gain, sample.variance(restored), max(1.0, effective_count(sizes.sum(axis=1)) - 1))
+
+
 def _test(sample: Sample, gain: float, influence: Influence) -> Gain:
-    estimate = Estimate(gain, sample.variance(sample.deviations(influence)), sample.degrees_of_freedom)
-    if (p_value := estimate.p_above()) is None:
+    if (p_value := _estimate(sample, gain, influence).p_above()) is None:
         # With no variance every unit shows the same gain, and the sign test still applies.
         p_value = 0.5 ** min(sample.units) if gain > 1e-12 else 1.0
     return Gain(gain, p_value)
@@ -61,17 +73,40 @@ def rule_gain(sample: Sample, new: Setting, current: Setting, rule: Rule, target
         return Gain(min(each.value for each in both), max(each.p_value for each in both))
     if target is None:
         raise ValueError(f"the rule {rule} needs a target")
+    return _gain_under_cap(sample, new, current, rule, target)
+
+
+def _gain_under_cap(sample: Sample, new: Setting, current: Setting, rule: Rule, target: float) -> Gain:
+    """Meeting the target comes first; between two settings that meet it, the other error decides."""
     capped, other = ((1.0, 0.0), (0.0, 1.0)) if rule == "fmr" else ((0.0, 1.0), (1.0, 0.0))
-
-    def p_misses(setting: Setting) -> float:
-        errors = errors_at(sample, setting.ranking, setting.threshold)
-        p_value = (errors.fmr if rule == "fmr" else errors.fnmr).p_above(target)
-        return 1.0 if p_value is None else p_value
-
-    # Meeting the target comes first; between two settings that meet it, the other error decides.
-    if (fmr if rule == "fmr" else fnmr) > target:
+    errors = (errors_at(sample, each.ranking, each.threshold) for each in (new, current))
+    new_rate, current_rate = (each.fmr if rule == "fmr" else each.fnmr for each in errors)
+    if current_rate.events / current_rate.total > target:
         nearer = _fall(sample, new, current, capped)
         if nearer.value > 0:
-            return Gain(nearer.value, max(nearer.p_value, p_misses(current)))
+            return Gain(nearer.value, max(nearer.p_value, _p_misses(current_rate, target)))
     fewer = _fall(sample, new, current, other)
-    return Gain(fewer.value, 1.0 if p_misses(new) < 0.05 else fewer.p_value)
+    if _p_misses(new_rate, target) < 0.05:
+        return Gain(fewer.value, 1.0)
+    if new_rate.events > current_rate.events and new.ranking.orders_like(current.ranking):
+        # On one curve any step towards the cap lowers the other error. It is a gain only if there was room for it.
+        return Gain(fewer.value, max(fewer.p_value, _p_has_room(current_rate, new_rate, target)))
+    return fewer
+
+
+def _p_misses(rate: Rate, target: float) -> float:
+    p_value = rate.p_above(target)
+    return 1.0 if p_value is None else p_value
+
+
+def _p_has_room(rate: Rate, near_target: Rate, target: float) -> float:
+    """Small when the true rate is below the target.
+
+    A rate far below it has too few errors to show how they cluster, so one near it gives the effective size.
+    """
+    if (effective := near_target.effective_size()) is None:
+        return 1.0
+    size, degrees_of_freedom = effective
+    room = target - rate.events / rate.total
+    p_value = Estimate(room, target * (1 - target) / size, degrees_of_freedom).p_above()
+    return float(room <= 0) if p_value is None else p_value
