@@ -10,14 +10,18 @@ from searchroc.evaluation.analyses.selection import Selected
 from searchroc.evaluation.analyses.wording import counted, percent
 from searchroc.schemas.base import Note
 from searchroc.stats.area import Area
-from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Floats
+from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Floats, Ints
 from searchroc.stats.inference import effective_count
 from searchroc.stats.rates import Errors, Rate
 from searchroc.stats.sample import Sample
 from searchroc.storage.rows import unpack_content
 
 FEW_UNITS = 30
-FEW_CARRIERS = 10
+# Effective numbers of clusters. Below the first of a pair a note always speaks; below the second, it speaks
+# if they are a small part of all the clusters, since a sample of such data often lacks its largest one.
+FEW_EVEN_UNITS, FEW_EVEN_UNITS_IF_SKEWED = 20, 60
+FEW_CARRIERS, FEW_CARRIERS_IF_SKEWED = 10, 20
+SMALL_PART = 0.25
 DOMINANT_SHARE = 0.25
 NEARLY_ALL = 0.85
 _UNITS = {"query": ("query", "queries"), "reporter": ("reporter", "reporters"), "none": ("report", "reports")}
@@ -86,13 +90,18 @@ def inference_notes(selected: Selected) -> list[Note]:
         notes.append(Note(code="few_queries" if sample.clustering else "few_reports", message=message))
     elif sample.clustering:
         sizes = [sample.clustering.sizes[:, k] for k in (NON_RELEVANT, RELEVANT) if sample.class_sizes[k]]
-        if (even := min(map(effective_count, sizes))) < FEW_UNITS:
+        if any(_rests_on_few(each, each, FEW_EVEN_UNITS, FEW_EVEN_UNITS_IF_SKEWED) for each in sizes):
+            even = min(map(effective_count, sizes))
             message = (
                 f"The reports are spread so unevenly that they weigh like {units_text(selected, round(even))} of equal "
                 "size. The figures describe mostly the largest, and their intervals may be too narrow."
             )
             notes.append(Note(code="uneven_queries", message=message))
     return notes
+
+
+def _rests_on_few(held: Floats | Ints, sizes: Ints, few: int, few_if_skewed: int) -> bool:
+    return effective_count(held) < max(few, min(few_if_skewed, SMALL_PART * int(np.count_nonzero(sizes))))
 
 
 def standard_notes(selected: Selected) -> list[Note]:
@@ -162,9 +171,12 @@ def _concentration_notes(selected: Selected, name: str, rate: Rate, wrong: str, 
         message = (
             f"{who} holds {largest:,} of the {total:,} {what}, so {name} rests on it and its interval is unreliable."
         )
-    elif effective_count(held) < FEW_CARRIERS:
+    elif _rests_on_few(held, rate.cluster_totals, FEW_CARRIERS, FEW_CARRIERS_IF_SKEWED):
         who = units_text(selected, int(np.count_nonzero(held)))
-        message = f"The {what} come from only {who}, mostly from a few, so the interval of {name} may be too narrow."
+        message = (
+            f"The {what} come from only {who}, so the interval of {name} may be too narrow: one more with many of "
+            "them could move the rate far."
+        )
     else:
         return []
     return [Note(code="concentrated_errors", message=message)]

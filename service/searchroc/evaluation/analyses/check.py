@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
-from searchroc.evaluation.analyses.cautions import standard_notes
+from searchroc.evaluation.analyses.cautions import error_notes, standard_notes
 from searchroc.evaluation.analyses.selection import CLOCK_SKEW, Selected, select, select_from
 from searchroc.evaluation.analyses.trend import figures_of
 from searchroc.evaluation.analyses.wording import counted, duration_text, percent
@@ -50,7 +50,7 @@ def check(service: Service, name: str, params: CheckParams) -> Check:
     now, then = (Figures(**figures_of(each, measure, threshold, params.confidence)) for each in (window, before))
 
     tests = _limit_tests(window, measure, threshold, params, now)
-    notes = standard_notes(window)
+    notes = standard_notes(window) + _rate_limit_notes(window, measure, threshold, params)
     if then.reports >= max(1, params.min_reports) or params.baseline:
         tests += _fall_tests(window, before, measure, now, then, testable=then.reports >= params.min_reports)
     else:
@@ -94,6 +94,13 @@ def _limit_tests(
         if limit is not None:
             tests.append(_Test(name, rate.value, limit, change.p_rate_above(rate, limit)))
     return tests
+
+
+def _rate_limit_notes(window: Selected, measure: Measure, threshold: float, params: CheckParams) -> list[Note]:
+    if params.max_fmr is None and params.max_fnmr is None:
+        return []
+    notes = error_notes(window, errors_at(window.sample, measure.rank(window.cells), threshold))
+    return [note for note in notes if note.code in ("concentrated_errors", "degenerate_threshold")]
 
 
 def _fall_tests(
