@@ -4,28 +4,35 @@ from searchroc.evaluation.analyses.wording import counted, listed, percent, perc
 from searchroc.schemas.decisions import Recommendation
 
 _SCOPE = "These figures describe results that readers saw and judged, not the whole catalogue."
+_ROUGH = ("few_queries", "few_reports", "uneven_queries", "concentrated_errors")
+_WEAK_YOUDEN = 0.2
 
 
-def explain(answer: Recommendation, shortage: str | None) -> str:
+def explain(answer: Recommendation, shortage: str | None, *, threshold_drifts: bool = False) -> str:
     current = f"{answer.current.measure} at {threshold_text(answer.current.threshold)}"
     if shortage:
         return f"There are too few reports to recommend anything, so keep {current} for now. {shortage} {_SCOPE}"
-    sentences = [*_verdict(answer, current), _interchangeable(answer), _errors(answer)]
-    if any(note.code in ("few_queries", "uneven_queries", "concentrated_errors") for note in answer.notes):
-        sentences.append("Few queries carry these rates, so take their ranges as rough.")
+    sentences = [*_verdict(answer, current), *_errors(answer), *_doubts(answer), *_other_measures(answer)]
+    if threshold_drifts:
+        sentences.append(
+            f"A threshold for {answer.measure} depends on how many different words the collection holds, so it "
+            "goes out of date as new ones arrive: ask again after adding reports."
+        )
     return " ".join([*sentences, _SCOPE])
 
 
 def _verdict(answer: Recommendation, current: str) -> list[str]:
     kept_back = answer.held_out.sample
-    checked = f"{counted(kept_back.queries or 0, 'query', 'queries')} kept back from the choice"
+    checked = counted(kept_back.queries or 0, "query", "queries")
     if answer.split == "time":
-        checked = f"the latest {counted(kept_back.reports, 'report')}, kept back from the choice"
+        checked = f"the latest {counted(kept_back.reports, 'report')}"
+    checked += " set aside as a test"
     threshold, test = threshold_text(answer.threshold), answer.measure_test
     if test and test.passed:
         sentences = [
             f"Switch from {current} to {answer.measure} with a threshold of {threshold}.",
-            f"On {checked}, it told relevant from non-relevant results better, by {test.gain:.3f} of area.",
+            f"On {checked}, it put a relevant result ahead of a non-relevant one more often: "
+            f"its area under the ROC curve was {test.gain:.3f} higher.",
         ]
         if not (answer.threshold_test and answer.threshold_test.passed):
             sentences.append(
@@ -34,34 +41,17 @@ def _verdict(answer: Recommendation, current: str) -> list[str]:
             )
         return sentences
     if answer.verdict == "switch":
-        sentences = [
+        return [
             f"Keep {answer.measure}, but change its threshold from {threshold_text(answer.current.threshold)} "
             f"to {threshold}.",
             f"The new threshold did clearly better on {checked}.",
         ]
-    elif answer.threshold_test is None:
-        sentences = [f"Keep {current}: no threshold for it meets the target."]
-    else:
-        sentences = [f"Keep {current}.", f"The best other threshold was not clearly better on {checked}."]
-    if test and answer.candidate:
-        sentences.append(
-            f"The measure {answer.candidate.measure} looked better at first, but the check could not confirm it."
-        )
-    return sentences
+    if answer.threshold_test is None:
+        return [f"Keep {current}: no threshold for it meets the target."]
+    return [f"Keep {current}.", f"The {checked.removeprefix('the ')} gave no clear reason to change it."]
 
 
-def _interchangeable(answer: Recommendation) -> str:
-    members = next(members for members in answer.groups or [] if answer.measure in members)
-    others = [name for name in members if name != answer.measure]
-    if not others:
-        return f"No other measure ranks your results as {answer.measure} does."
-    return (
-        f"On your results it is interchangeable with {listed(others)}: they rank alike, "
-        "though each needs its own threshold."
-    )
-
-
-def _errors(answer: Recommendation) -> str:
+def _errors(answer: Recommendation) -> list[str]:
     rates, before = answer.held_out, answer.current_held_out
     sentence = (
         f"Expect it to accept {percent(rates.fmr or 0)}{percent_range(rates.fmr_interval)} of non-relevant results "
@@ -69,6 +59,39 @@ def _errors(answer: Recommendation) -> str:
     )
     if answer.verdict == "switch":
         sentence += f"; the current setting accepts {percent(before.fmr or 0)} and misses {percent(before.fnmr or 0)}"
-    if (rates.youden or 0) <= 0:
-        sentence += ". That is no better than chance"
-    return sentence + "."
+    return [sentence + ".", *_strength(answer)]
+
+
+def _strength(answer: Recommendation) -> list[str]:
+    """The better of two settings can still be a poor one."""
+    youden = answer.held_out.youden or 0
+    if youden <= 0:
+        return ["That is no better than chance."]
+    # A strict cap on one error keeps Youden's index low however good the measure is.
+    if youden < _WEAK_YOUDEN and answer.rule in ("youden", "equal_error"):
+        return ["That is only a little better than chance."]
+    return []
+
+
+def _doubts(answer: Recommendation) -> list[str]:
+    codes = {note.code for note in answer.notes}
+    if "query_effects_ignored" in codes:
+        return ["Reports on one query were treated as independent, so this advice may be overconfident."]
+    if codes.intersection(_ROUGH):
+        return [f"These rates rest on few {'reports' if 'few_reports' in codes else 'queries'}, so take them as rough."]
+    return []
+
+
+def _other_measures(answer: Recommendation) -> list[str]:
+    members = next(members for members in answer.groups or [] if answer.measure in members)
+    sentences = [f"No other measure ranks your results as {answer.measure} does."]
+    if others := [name for name in members if name != answer.measure]:
+        sentences = [
+            f"On your results {answer.measure} is interchangeable with {listed(others)}: they rank alike, "
+            "though each needs its own threshold."
+        ]
+    if answer.measure_test and not answer.measure_test.passed and answer.candidate:
+        sentences.append(
+            f"The measure {answer.candidate.measure} looked better at first, but the test could not confirm it."
+        )
+    return sentences

@@ -60,7 +60,13 @@ def recommendation(service: Service, name: str, params: RecommendationParams) ->
         current_held_out=part_rates(parts.held_out, measure, current.threshold, params.confidence),
         notes=notes + held_out_notes(held_out),
     )
-    return answer.model_copy(update={"explanation": explain(answer, shortage)})
+    drifts = not selected.snapshot.collection.dimensions and _scales_with_dimensions(measure_named(setting.measure))
+    return answer.model_copy(update={"explanation": explain(answer, shortage, threshold_drifts=drifts)})
+
+
+def _scales_with_dimensions(measure: Measure) -> bool:
+    """Correlation uses N too, but settles as N grows."""
+    return measure.uses_d and measure.name != "correlation"
 
 
 def _shortage(parts: Split) -> str | None:
