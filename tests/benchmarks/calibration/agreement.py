@@ -16,7 +16,7 @@ from searchroc.schemas import parameters
 from searchroc.schemas.files import ReportImportOptions
 from searchroc.schemas.reports import Report
 from searchroc.storage.rows import from_micros
-from tests.benchmarks.calibration.alarms import draw_history
+from tests.benchmarks.calibration.alarms import PAPER_TRAFFIC, draw_history
 from tests.benchmarks.calibration.memory import HELD
 from tests.benchmarks.calibration.model import Library
 from tests.benchmarks.calibration.reports import NOW, Reports
@@ -35,7 +35,7 @@ _QUESTIONS = (
 
 def check_agreement(run: Run) -> None:
     service = run.service
-    reports = draw_history(np.random.default_rng(run.seed), "Equally likely", Library(), Library(separation=1))
+    reports = draw_history(np.random.default_rng(run.seed), PAPER_TRAFFIC, Library(), Library(separation=1))
     service.create(_STORED)
     reading = Reading("simulation", None, enumerate(_in_words(reports)))
     import_reports(service, _STORED, ReportImportOptions(), lambda _: reading)

@@ -1,12 +1,13 @@
 """How often the weekly check calls an engine degraded, when it is and when it is not."""
 
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from searchroc.evaluation.analyses.check import check
 from searchroc.schemas.parameters import CheckParams
+from searchroc.stats.arrays import Ints
 from searchroc.storage.rows import to_micros
 from tests.benchmarks.calibration.memory import HELD
 from tests.benchmarks.calibration.model import Library, population_of, with_area, zipf_queries
@@ -16,21 +17,32 @@ from tests.benchmarks.calibration.run import Run, print_header, print_row
 MOST_FALSE_ALARMS = 0.02
 LEAST_POWER = 0.90
 _AREA, _FALL = 0.80, 0.10
-_QUERIES, _REPORTS_A_WEEK = 1_000, 1_100
+_QUERIES = 1_000
 _WINDOW_DAYS, _BASELINE_DAYS = 7, 90
 _MICROS_A_DAY = 86_400_000_000
-_TRAFFIC = {
-    "Equally likely": lambda rng, reports: rng.integers(_QUERIES, size=reports),
-    "Zipf": lambda rng, reports: zipf_queries(rng, _QUERIES, reports),
-}
 
 
-def draw_history(rng: np.random.Generator, traffic: str, before: Library, now: Library) -> Reports:
+@dataclass(frozen=True)
+class Traffic:
+    reports_a_week: int
+    zipf: bool
+
+    def __str__(self) -> str:
+        return f"{self.reports_a_week:,} a week, {'Zipf' if self.zipf else 'equally likely'} queries"
+
+    def queries(self, rng: np.random.Generator, reports: int) -> Ints:
+        return zipf_queries(rng, _QUERIES, reports) if self.zipf else rng.integers(_QUERIES, size=reports)
+
+
+PAPER_TRAFFIC = Traffic(1_100, zipf=False)
+
+
+def draw_history(rng: np.random.Generator, traffic: Traffic, before: Library, now: Library) -> Reports:
     """The baseline and the window, on the same queries."""
     days = _WINDOW_DAYS + _BASELINE_DAYS
-    ages = rng.integers(days * _MICROS_A_DAY, size=_REPORTS_A_WEEK * days // 7)
+    ages = rng.integers(days * _MICROS_A_DAY, size=traffic.reports_a_week * days // 7)
     separation = np.where(ages < _WINDOW_DAYS * _MICROS_A_DAY, now.separation, before.separation)
-    reports = before.draw_with(rng, _TRAFFIC[traffic](rng, len(ages)), separation)
+    reports = before.draw_with(rng, traffic.queries(rng, len(ages)), separation)
     return replace(reports, times=to_micros(NOW) - ages)
 
 
@@ -47,8 +59,8 @@ def measure_alarms(run: Run) -> None:
         "unchanged, three limits at the true values": (healthy, limited),
         fall: (worse, plain),
     }
-    print_header("Weekly checks", "simulated queries", "engine", "`degraded`", "`insufficient_data`")
-    for traffic in _TRAFFIC:
+    print_header("Weekly checks", "simulated reports", "engine", "`degraded`", "`insufficient_data`")
+    for traffic in (PAPER_TRAFFIC, Traffic(1_100, zipf=True), Traffic(100, zipf=True)):
         for case, (now, params) in cases.items():
             statuses = Counter()
             for rng in run.repeat(f"{traffic}, {case}"):
@@ -58,5 +70,5 @@ def measure_alarms(run: Run) -> None:
             print_row(traffic, case, f"{degraded:.1%}", f"{undecided:.1%}")
             if now is healthy:
                 run.expect(degraded <= MOST_FALSE_ALARMS, f"{traffic}, {case}: at most {MOST_FALSE_ALARMS:.0%} alarms")
-            elif traffic != "Zipf":
+            elif traffic == PAPER_TRAFFIC:
                 run.expect(degraded >= LEAST_POWER, f"{traffic}, {case}: at least {LEAST_POWER:.0%} caught")

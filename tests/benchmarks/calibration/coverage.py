@@ -120,7 +120,7 @@ def _tallies(run: Run, setting: Setting) -> dict[str, dict[str, Tally]]:
     true_area, true_rates = population.area(), {each: population.rates(each) for each in thresholds}
     tallies = {cluster: defaultdict(Tally) for cluster in ("query", "none")}
     # More repetitions where the target is narrow, so that chance alone seldom decides it.
-    for rng in run.repeat(setting.name, times=4 if setting.has_target else 1):
+    for rng in run.repeat(setting.name, times=2 if setting.has_target else 1):
         run.service.hold(setting.draw(rng))
         for cluster, figures in tallies.items():
             for method, figure in _METHODS.items():

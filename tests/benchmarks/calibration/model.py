@@ -60,6 +60,15 @@ class TieredLibrary(Library):
         return np.array([1, 11, 11]) + tier * np.array([5, -5, -5]) + within
 
 
+@dataclass(frozen=True)
+class EqualLengthLibrary(Library):
+    """All queries have one length and all documents another, so all measures rank alike."""
+
+    def _counts(self, rng: np.random.Generator, closeness: Floats, queries: Ints, count: int) -> Ints:
+        shared = np.rint(30 * expit(0.8 * closeness)).astype(np.int64)
+        return np.column_stack([shared, 30 - shared, 60 - shared])
+
+
 @cache
 def population_of(library: Library, size: int = _POPULATION_SIZE) -> Population:
     """Every report has a query of its own, which leaves an error of about 0.0005 in the true figures."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from searchroc.schemas.analyses import PartRates
 from searchroc.stats.arrays import Floats
 from searchroc.stats.cells import distinct_cells
 from searchroc.stats.measures import MEASURES
@@ -29,12 +30,19 @@ class Population:
         matches = self._dissimilarities(measure) <= threshold + 1e-12
         return float(self._others[matches].sum()), float(self._relevant[~matches].sum())
 
-    def youden(self, threshold: float, measure: str = "jaccard") -> float:
-        return 1 - sum(self.rates(threshold, measure))
+    def gaps(self, reported: PartRates) -> Floats:
+        """Reported minus true FMR, FNMR and their sum, in percentage points."""
+        gaps = np.subtract((reported.fmr, reported.fnmr), self.rates(reported.threshold, reported.measure))
+        return 100 * np.append(gaps, gaps.sum())
+
+    @property
+    def thresholds(self) -> Floats:
+        """The values that Jaccard takes."""
+        return np.unique(self._dissimilarities("jaccard"))
 
     def best_threshold(self, rule: str, target: float | None = None) -> float:
         """For Jaccard."""
-        thresholds = np.unique(self._dissimilarities("jaccard"))
+        thresholds = self.thresholds
         fmr, fnmr = np.array([self.rates(each) for each in thresholds]).T
         if rule == "fmr":
             return float(thresholds[fmr <= target].max())

@@ -1,5 +1,7 @@
 """How often the recommendation changes what is already best, and how often what is not."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from searchroc.evaluation.analyses.recommendation import recommendation
@@ -7,14 +9,22 @@ from searchroc.schemas.decisions import Recommendation
 from searchroc.schemas.parameters import RecommendationParams
 from searchroc.stats.measures import MEASURES
 from tests.benchmarks.calibration.memory import HELD
-from tests.benchmarks.calibration.model import Library, TieredLibrary, even_queries, population_of, zipf_queries
+from tests.benchmarks.calibration.model import (
+    EqualLengthLibrary,
+    Library,
+    TieredLibrary,
+    even_queries,
+    population_of,
+    zipf_queries,
+)
+from tests.benchmarks.calibration.population import Population
 from tests.benchmarks.calibration.run import Run, print_header, print_row
 
 # 5%, and the chance error of 1,000 repetitions.
 MOST_NEEDLESS_CHANGES = 0.064
 _EQUAL_AREAS = 0.002
 _DEFAULT_THRESHOLD = 0.6
-_TARGETS = {"youden": None, "equal_error": None, "fmr": 0.1, "fnmr": 0.1}
+_ROUGH_TARGET = 0.1
 _TRAFFIC = {
     "100 queries": lambda rng: even_queries(100),
     "300 queries": lambda rng: even_queries(300),
@@ -23,7 +33,7 @@ _TRAFFIC = {
 
 
 def measure_changes_of_measure(run: Run) -> None:
-    columns = ("true area of Jaccard", "of the best measure", "another is tested", "measure changed")
+    columns = ("true area of Jaccard", "of the best measure", "another is tested", "measure changed", "bias, points")
     print_header("Changes of measure", "simulated library", "reports", *columns)
     settings = [
         ("Pure noise", Library(separation=0), "100 queries", True),
@@ -38,7 +48,9 @@ def measure_changes_of_measure(run: Run) -> None:
         tested = np.mean([each.measure_test is not None for each in answers])
         changed = np.mean([each.measure != "jaccard" for each in answers])
         best = max(areas.values())
-        print_row(name, traffic, f"{areas['jaccard']:.3f}", f"{best:.3f}", f"{tested:.1%}", f"{changed:.1%}")
+        bias = np.mean([population_of(library).gaps(each.held_out)[-1] for each in answers])
+        shares = (f"{tested:.1%}", f"{changed:.1%}")
+        print_row(name, traffic, f"{areas['jaccard']:.3f}", f"{best:.3f}", *shares, f"{bias:+.1f}")
         if all_equal:
             run.expect(best - min(areas.values()) < _EQUAL_AREAS, f"{name}: the model gives all measures one area")
             run.expect(changed <= MOST_NEEDLESS_CHANGES, f"{name}, {traffic}: about 5% of measures changed, or fewer")
@@ -47,21 +59,30 @@ def measure_changes_of_measure(run: Run) -> None:
 def measure_changes_of_threshold(run: Run) -> None:
     columns = ("best threshold", "changed when already best", f"changed from {_DEFAULT_THRESHOLD}")
     print_header("Changes of threshold", "rule", *columns)
-    library = Library()
+    library = EqualLengthLibrary()
     population = population_of(library)
-    for rule, rough_target in _TARGETS.items():
-        best = population.best_threshold(rule, rough_target)
-        # The hardest case for a cap: the best threshold meets it exactly.
-        target = rough_target and population.rates(best)[rule == "fnmr"]
+    for name, rule, target, has_target in _rules(population):
+        best = population.best_threshold(rule, target)
         changed = []
         for threshold in (best, _DEFAULT_THRESHOLD):
-            # A tolerance of 1 puts all measures in one group, so that only the threshold can change.
-            params = RecommendationParams(rule=rule, target=target, threshold=threshold, tolerance=1)
-            answers = _answers(run, f"{rule} from {threshold}", library, "100 queries", params)
+            params = RecommendationParams(rule=rule, target=target, threshold=threshold)
+            answers = _answers(run, f"{name} from {threshold}", library, "100 queries", params)
             changed.append(np.mean([each.verdict == "switch" for each in answers]))
-        name = f"`{rule}`" + (f", target {target:.3f}" if target else "")
         print_row(name, f"{best:.3f}", *(f"{share:.1%}" for share in changed))
-        run.expect(changed[0] <= MOST_NEEDLESS_CHANGES, f"rule {rule}: about 5% of best thresholds changed, or fewer")
+        if has_target:
+            run.expect(changed[0] <= MOST_NEEDLESS_CHANGES, f"{name}: about 5% of best thresholds changed, or fewer")
+
+
+def _rules(population: Population) -> Iterator[tuple[str, str, float | None, bool]]:
+    yield "`youden`", "youden", None, True
+    yield "`equal_error`", "equal_error", None, True
+    for index, rule in enumerate(("fmr", "fnmr")):
+        met = population.rates(population.best_threshold(rule, _ROUGH_TARGET))[index]
+        yield f"`{rule}`, target {met:.3f}, met exactly", rule, met, True
+    # No test can be held to 5% here: the next threshold misses the target by as little as one likes.
+    rates = np.array([population.rates(each)[0] for each in population.thresholds])
+    between = float(rates[rates <= _ROUGH_TARGET].max() + rates[rates > _ROUGH_TARGET].min()) / 2
+    yield f"`fmr`, target {between:.3f}, midway between two thresholds", "fmr", between, False
 
 
 def _answers(run: Run, name: str, library: Library, traffic: str, params: RecommendationParams) -> list[Recommendation]:
