@@ -32,6 +32,7 @@ PARAMETERS: dict[str, dict[str, Any]] = {
     "get_study": {"rule": "youden"},
     "get_check": {"min_auc": 0.7},
     "get_engines": {"against": "keyword"},
+    "get_plot": {"plot": "roc", "format": "svg"},
 }
 
 BODIES: dict[str, Any] = {

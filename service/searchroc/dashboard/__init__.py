@@ -1,5 +1,7 @@
 """Pages and plots, rendered on the server from the same use cases as the API."""
 
-from fastapi import APIRouter
+from searchroc.dashboard import assets, demo_search, sign_in
+from searchroc.dashboard.pages import routes as page_routes
+from searchroc.dashboard.plots import routes as plot_routes
 
-ROUTERS: list[APIRouter] = []
+ROUTERS = [page_routes.router, plot_routes.router, demo_search.router, sign_in.router, assets.router]

@@ -1,0 +1,38 @@
+"""How well search is doing, whether that changed, and what is recommended."""
+
+from searchroc.dashboard.pages import verdicts
+from searchroc.dashboard.pages.view import Context, View
+from searchroc.dashboard.parameters import OverviewOptions
+from searchroc.evaluation.analyses.check import check
+from searchroc.evaluation.analyses.recommendation import recommendation
+from searchroc.evaluation.analyses.summary import fitting_step, summary
+from searchroc.evaluation.analyses.trend import trend
+from searchroc.schemas.parameters import CheckParams, OneSetting, RecommendationParams, TrendParams
+
+# About a threshold, which neither the share relevant nor the area depends on.
+_NOT_ABOUT_THE_TREND = "degenerate_threshold"
+
+
+def gather(view: View[OverviewOptions]) -> Context:
+    service, name = view.service, view.name
+    whole = summary(service, name, view.params(OneSetting))
+    if not whole.figures.reports:
+        return {"nothing_selected": whole.notes}
+    checked = check(service, name, view.params(CheckParams))
+    # Advice starts from the setting in force, whichever measure is being looked at.
+    recommended = recommendation(service, name, view.params(RecommendationParams, measure=None))
+    step = view.options.interval or fitting_step(service, name, view.options)
+    over_time = trend(service, name, view.params(TrendParams, interval=step))
+    return {
+        "summary": whole,
+        "headline": verdicts.headline(whole),
+        "separation": verdicts.separation(whole),
+        "check": checked,
+        "change": verdicts.change(checked),
+        "recommendation": recommended,
+        "advice": verdicts.advice(recommended),
+        "explanation": verdicts.paragraphs(recommended.explanation),
+        "step": step,
+        "periods": [period for period in over_time.periods if period.reports],
+        "trend_notes": [note for note in over_time.notes if note.code != _NOT_ABOUT_THE_TREND],
+    }

@@ -1,0 +1,26 @@
+"""One report's score, explained by its descriptors."""
+
+from searchroc.dashboard.pages.view import Context, View
+from searchroc.dashboard.parameters import ReportOptions
+from searchroc.evaluation.reports import read_report
+from searchroc.stats.measures import MEASURES
+from searchroc.stats.ranking import MATCH_TOLERANCE
+
+
+def gather(view: View[ReportOptions]) -> Context:
+    if view.options.id is None:
+        return {"report": None}
+    report = read_report(view.service, view.name, view.options.id)
+    if report.counts is None:
+        return {"report": report}
+    query, document = set(report.descriptors.query), set(report.descriptors.document or [])
+    dissimilarity = view.measure.dissimilarity(**dict(report.counts))
+    return {
+        "report": report,
+        "shared": sorted(query & document),
+        "query_only": sorted(query - document),
+        "document_only": sorted(document - query),
+        "dissimilarity": dissimilarity,
+        "matches": dissimilarity <= view.collection.threshold + MATCH_TOLERANCE,
+        "measures": MEASURES,
+    }

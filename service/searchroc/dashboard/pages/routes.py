@@ -1,0 +1,70 @@
+"""The addresses of the pages."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import Response
+
+from searchroc.dashboard import parameters
+from searchroc.dashboard.pages import engines, listings, measures, overview, report, threshold
+from searchroc.dashboard.pages.view import Context, View
+from searchroc.dashboard.rendering import render
+from searchroc.dashboard.routing import page_router
+from searchroc.evaluation.collections import list_collections, read_collection
+from searchroc.web.call import Call
+from searchroc.web.routing import needs
+
+router = page_router()
+
+
+@dataclass(frozen=True)
+class _Page:
+    options: type[parameters.Filters]
+    gather: Callable[[View[Any]], Context]
+    needs_scores: bool = True
+    """Whether pending reports leave it with nothing to show."""
+
+
+_PAGES = {
+    "overview": _Page(parameters.OverviewOptions, overview.gather),
+    "threshold": _Page(parameters.ThresholdOptions, threshold.gather),
+    "measures": _Page(parameters.MeasureOptions, measures.gather),
+    "engines": _Page(parameters.EngineOptions, engines.gather, needs_scores=False),
+    "queries": _Page(parameters.ListOptions, listings.gather_queries, needs_scores=False),
+    "mismatches": _Page(parameters.MismatchOptions, listings.gather_mismatches),
+    "report": _Page(parameters.ReportOptions, report.gather, needs_scores=False),
+}
+
+
+@router.get("/")
+@needs("view")
+async def home(call: Call) -> Response:
+    return await call.workload.analyse(_home, call)
+
+
+def _home(call: Call) -> Response:
+    collections = list_collections(call.service, call.caller).items
+    if len(collections) == 1:
+        return _collection_page(call, collections[0].name, "overview")
+    return render(call, "collections.html", {"collections": collections})
+
+
+def _collection_page(call: Call, name: str, slug: str) -> Response:
+    page, given = _PAGES[slug], parameters.filled_in(call.query_params)
+    collection = read_collection(call.service, name)
+    view = View(call.service, collection, slug, parameters.parse(page.options, given), given)
+    if not collection.reports and (page.needs_scores or not collection.pending):
+        return render(call, "first_steps.html", {"view": view})
+    return render(call, f"{slug}.html", page.gather(view) | {"view": view})
+
+
+def _add_route(slug: str) -> None:
+    @router.get(f"/collections/{{name}}/{slug}".removesuffix("/overview"), name=f"{slug}_page")
+    @needs("view")
+    async def show(name: str, call: Call) -> Response:
+        return await call.workload.analyse(_collection_page, call, name, slug)
+
+
+for _slug in _PAGES:
+    _add_route(_slug)

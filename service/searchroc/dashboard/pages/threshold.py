@@ -1,0 +1,25 @@
+"""What a threshold costs."""
+
+from bisect import bisect_right
+
+from searchroc.dashboard.pages.view import Context, View
+from searchroc.dashboard.parameters import ThresholdOptions
+from searchroc.evaluation.analyses.error_rates import error_rates
+from searchroc.evaluation.analyses.roc import roc
+from searchroc.evaluation.analyses.wording import threshold_text
+from searchroc.schemas.parameters import ErrorRateParams, RocParams
+
+_MOST_STOPS = 200
+
+
+def gather(view: View[ThresholdOptions]) -> Context:
+    rates = error_rates(view.service, view.name, view.params(ErrorRateParams))
+    if not rates.sample.reports:
+        return {"nothing_selected": rates.notes}
+    # The slider stops at observed values, since some measures use only a sliver of the scale.
+    points = roc(view.service, view.name, view.params(RocParams, max_points=_MOST_STOPS)).points
+    observed = {threshold_text(point.threshold) for point in points if point.threshold is not None}
+    threshold = rates.threshold or 0.0
+    exact = view.given.get("threshold") or f"{threshold!r}"
+    stops = sorted({stop for stop in observed if float(stop) != threshold} | {exact}, key=float)
+    return {"rates": rates, "threshold": exact, "stops": stops, "stop": bisect_right(stops, threshold, key=float) - 1}

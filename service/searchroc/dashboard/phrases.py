@@ -1,0 +1,116 @@
+"""Figures, reports and notes as pages and plots write them."""
+
+import math
+from collections.abc import Iterable
+from datetime import date, datetime
+
+from searchroc.evaluation.analyses import wording
+from searchroc.schemas.base import Interval, Note
+from searchroc.schemas.parameters import Selection
+from searchroc.schemas.reports import ContentOut
+
+MISSING = "–"
+
+# The first has a label of its own, and the others are about figures that are not shown.
+_UNSHOWN_NOTES = {"simulated_data", "undefined_ratio", "curve_thinned"}
+_ROUGH_NOTES = {"few_queries", "few_reports", "uneven_queries", "repeated_judgements"}
+# Advice in the API's terms, and the same for someone who is looking at a page.
+_REWORDED = {
+    "no_interval": {" is null,": " is missing,"},
+    "thin_periods": {"rough or null": "rough or missing", "A longer `interval` steadies": "Longer periods steady"},
+    "empty_part": {", or change `holdout`": ""},
+    "periods_left_out": {"with `from` and `to`": "by date"},
+    "repeated_judgements": {"Select one with `engine`": "Select one engine"},
+    "no_ranks": {"`rank`": "rank"},
+    "degenerate_threshold": {
+        "Ask for a recommendation to find one that suits this measure": "Try another threshold",
+        "Give rule=youden to let": "Choose a rule to let",
+    },
+}
+
+
+def percent(share: float | None) -> str:
+    return MISSING if share is None else wording.percent(share)
+
+
+def decimal(value: float | None, places: int = 3) -> str:
+    """Takes more places rather than round to 0 or 1, where some measures put all their values."""
+    if value is None:
+        return MISSING
+    if (gap := min(abs(value), abs(1 - value))) > 1e-12 and gap < 10**-places:
+        places = 1 - math.floor(math.log10(gap))
+    return f"{value:z.{places}f}".replace("-", "−")
+
+
+def signed(value: float | None) -> str:
+    return f"+{decimal(value)}" if value is not None and value > 0 else decimal(value)
+
+
+def degree(value: float) -> str:
+    """Rounded down, so that 1 means the very same order."""
+    return "1" if value == 1 else f"{min(99, math.floor(value * 100 + 1e-9)) / 100:.2f}"
+
+
+def percent_range(interval: Interval | None) -> str:
+    return " to ".join(map(percent, interval)) if interval else "no interval"
+
+
+def decimal_range(interval: Interval | None) -> str:
+    return " to ".join(map(decimal, interval)) if interval else "no interval"
+
+
+def day(moment: date) -> str:
+    return f"{moment.day} {moment:%b %Y}"
+
+
+def minute(moment: datetime) -> str:
+    return f"{day(moment)}, {moment:%H:%M} UTC"
+
+
+def content_text(content: ContentOut, longest: int = 300) -> str:
+    if isinstance(content, str):
+        text = content
+    elif content and isinstance(content[0], int):
+        text = f"vector {''.join(map(str, content))}"
+    else:
+        text = "; ".join(map(str, content))
+    text = text.strip() or "(empty)"
+    return text if len(text) <= longest else f"{text[: longest - 1].rstrip()}…"
+
+
+def period_text(selection: Selection) -> str:
+    start, end = selection.from_, selection.to
+    if selection.last:
+        units = {"s": "second", "m": "minute", "h": "hour", "d": "day", "w": "week"}
+        length = wording.counted(int(selection.last[:-1]), units[selection.last[-1]])
+        return f"{length} to {day(end)}" if end else f"last {length}"
+    if start:
+        return f"{day(start)} to {day(end)}" if end else f"since {day(start)}"
+    return f"until {day(end)}" if end else "all time"
+
+
+def selection_parts(selection: Selection) -> list[str]:
+    parts = [period_text(selection), f"engine {selection.engine}" if selection.engine else "all engines"]
+    if selection.max_rank:
+        parts.append(f"ranks 1 to {selection.max_rank:,}")
+    if selection.dimensions:
+        parts.append(f"N = {selection.dimensions:,}")
+    return parts
+
+
+def cautions(notes: Iterable[Note], already_shown: Iterable[Note] = ()) -> list[str]:
+    seen = {note.message for note in already_shown}
+    kept = (note for note in notes if note.code not in _UNSHOWN_NOTES and note.message not in seen)
+    return list(dict.fromkeys(map(_reworded, kept)))
+
+
+def is_rough(notes: Iterable[Note]) -> bool:
+    """Whether intervals and tests on these reports may promise too much."""
+    return any(note.code in _ROUGH_NOTES for note in notes)
+
+
+def _reworded(note: Note) -> str:
+    message = note.message
+    for old, new in _REWORDED.get(note.code, {}).items():
+        message = message.replace(old, new)
+    return message

@@ -1,0 +1,91 @@
+"""Plots of engines and of queries, whose labels are other people's text."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from searchroc.dashboard.parameters import PlotParams, narrowed
+from searchroc.dashboard.phrases import content_text
+from searchroc.dashboard.plots.sketch import (
+    INK,
+    NARROW,
+    ORANGE,
+    SERIES,
+    Sketch,
+    as_percent,
+    legend_above,
+    message,
+    one_line,
+)
+from searchroc.evaluation.analyses.cautions import inference_notes
+from searchroc.evaluation.analyses.engines import engines
+from searchroc.evaluation.analyses.queries import failing_queries
+from searchroc.evaluation.analyses.selection import select
+from searchroc.evaluation.service import Service
+from searchroc.schemas.base import Note
+from searchroc.schemas.parameters import EngineParams, QueryParams
+
+if TYPE_CHECKING:
+    from matplotlib.figure import SubFigure
+
+_DEEPEST_RANK, _QUERIES = 20, 10
+_ABOUT_RANKING_METRICS = ("sparse_judgements", "no_interval")
+
+
+def share_by_rank(service: Service, name: str, params: PlotParams) -> Sketch:
+    answer = engines(service, name, narrowed(params, EngineParams))
+    answer.notes = [note for note in answer.notes if note.code not in _ABOUT_RANKING_METRICS]
+    answer.notes += inference_notes(select(service, name, params))
+    title = f"Results judged relevant at each rank, with {params.confidence * 100:g}% intervals"
+    ranked = [each for each in answer.engines if each.by_rank and each.by_rank[0].rank <= _DEEPEST_RANK]
+    shown = sorted(ranked, key=lambda each: -each.reports)[: len(SERIES)]
+    if not shown:
+        return message(title, answer, f"No report has a rank from 1 to {_DEEPEST_RANK}")
+    if len(shown) < len(ranked):
+        answer.notes.append(Note(code="engines_left_out", message=f"Only the {len(shown)} busiest engines are drawn."))
+
+    def draw(figure: "SubFigure") -> None:
+        axes, lines = figure.subplots(), []
+        for index, (engine, (colour, marker, dashes)) in enumerate(zip(shown, SERIES, strict=False)):
+            points = [each for each in engine.by_rank if each.rank <= _DEEPEST_RANK]
+            at = np.array([each.rank for each in points]) + 0.1 * (index - (len(shown) - 1) / 2)
+            low, high = np.array([each.interval or (None, None) for each in points], float).T
+            shares, known = np.array([each.share_relevant for each in points]), ~np.isnan(low)
+            axes.vlines(at, low, high, color=colour, alpha=0.45, linewidth=1.5)
+            lines += axes.plot(at, np.where(known, shares, np.nan), marker + dashes, color=colour, markersize=4.5)
+            axes.plot(at[~known], shares[~known], marker, color=colour, markerfacecolor="white", markersize=4.5)
+        deepest = max(each.rank for engine in shown for each in engine.by_rank if each.rank <= _DEEPEST_RANK)
+        axes.set_xticks(range(1, deepest + 1, 2 if deepest > 10 and params.width < NARROW else 1))
+        axes.set(xlabel="Rank", ylabel="Judged relevant", xlim=(0.5, deepest + 0.5), ylim=(-0.03, 1.03))
+        axes.yaxis.set_major_formatter(as_percent)
+        axes.grid(axis="x", visible=False)
+        # The space keeps a name that starts with "_" in the legend.
+        labels = [f" {one_line(content_text(each.engine or 'no engine named', 16))}" for each in shown]
+        axes.legend(lines, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=params.width // 170, borderpad=0)
+
+    return Sketch(title, answer, draw)
+
+
+def worst_queries(service: Service, name: str, params: PlotParams) -> Sketch:
+    answer = failing_queries(service, name, narrowed(params, QueryParams, limit=_QUERIES))
+    title = "The queries that fail readers most"
+    if not answer.items:
+        return message(title, answer, "No query has had a “no”")
+
+    def draw(figure: "SubFigure") -> None:
+        axes = figure.subplots()
+        rows = range(len(answer.items))
+        bounds, shares = np.array([(item.failure_lower_bound, 1 - item.share_relevant) for item in answer.items]).T
+        axes.barh(rows, bounds, 0.3, color=ORANGE, label="At least")
+        axes.barh(rows, shares, 0.3, color=ORANGE, alpha=0.3, label="As answered")
+        for position, item in enumerate(answer.items):
+            query = one_line(content_text(item.query, params.width // 7 - 14))
+            label = f"{query}  ({item.non_relevant:,} of {item.reports:,})"
+            axes.text(0, position - 0.22, label, color=INK, va="bottom", in_layout=False)
+        axes.set(xlabel="Share of answers that were “no”", xlim=(0, 1), ylim=(_QUERIES - 0.6, -0.8), yticks=[])
+        axes.xaxis.set_major_formatter(as_percent)
+        axes.grid(visible=False)
+        axes.spines["left"].set_visible(False)
+        legend_above(axes)
+
+    return Sketch(title, answer, draw)

@@ -1,0 +1,58 @@
+"""The route that serves every plot."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import Query, Response
+
+from searchroc.dashboard.parameters import PlotParams
+from searchroc.dashboard.phrases import cautions, selection_parts
+from searchroc.dashboard.plots.catalogue import PLOTS, PlotName
+from searchroc.errors import InvalidInput
+from searchroc.evaluation.analyses.wording import counted
+from searchroc.evaluation.service import Service
+from searchroc.schemas.analyses import Analysis
+from searchroc.web.call import Call
+from searchroc.web.routing import guarded_router, needs
+
+router = guarded_router("/v1/collections/{name}", "Plots")
+
+_MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
+_IMAGES: dict[int | str, dict[str, Any]] = {200: {"content": {kind: {} for kind in _MEDIA_TYPES.values()}}}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+}
+
+
+@router.get("/plots/{plot}.{format}", response_class=Response, responses=_IMAGES)
+@needs("view")
+async def get_plot(
+    name: str, plot: PlotName, format: Literal["svg", "png"], params: Annotated[PlotParams, Query()], call: Call
+) -> Response:
+    """One of the dashboard's plots, for a report or a slide. The header X-Notes gives the codes of its notes."""
+    for parameter in call.query_params:
+        takers = [other for other, each in PLOTS.items() if parameter in each.own_parameters]
+        if takers and plot not in takers:
+            raise InvalidInput.at(parameter, f"it has no effect on this plot, only on {', '.join(takers)}")
+    return await call.workload.analyse(_image, call.service, name, plot, format, params)
+
+
+def _image(service: Service, name: str, plot: str, format: str, params: PlotParams) -> Response:
+    from searchroc.dashboard.plots.canvas import paint  # matplotlib would slow every start-up
+
+    sketch = PLOTS[plot].sketch(service, name, params)
+    captions = _captions(sketch.analysis, params) if params.captions else []
+    image = paint(sketch, format, params.width, PLOTS[plot].height(params.width), captions)
+    headers = _HEADERS | {"Content-Disposition": f'inline; filename="{name}-{plot}.{format}"'}
+    if codes := ", ".join(dict.fromkeys(note.code for note in sketch.analysis.notes)):
+        headers["X-Notes"] = codes
+    return Response(image, headers=headers, media_type=_MEDIA_TYPES[format])
+
+
+def _captions(analysis: Analysis, params: PlotParams) -> list[str]:
+    simulated = any(note.code == "simulated_data" for note in analysis.notes)
+    source = f"{analysis.collection}{' (simulated data)' if simulated else ''}"
+    # "Last 7 days" would not stay true on a slide.
+    dated = params.model_copy(update={"last": None, "from_": analysis.from_, "to": analysis.to})
+    size = counted(analysis.sample.reports, "scored report")
+    return [" · ".join([source, *selection_parts(dated), size]), *cautions(analysis.notes)]

@@ -1,0 +1,145 @@
+"""Plots that show where a threshold cuts."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from searchroc.dashboard.parameters import PlotParams, narrowed
+from searchroc.dashboard.phrases import content_text
+from searchroc.dashboard.plots.sketch import BLUE, GREY, INK, ORANGE, Sketch, as_percent, legend_above, message
+from searchroc.errors import InvalidInput
+from searchroc.evaluation.analyses.distributions import Distributions, distributions
+from searchroc.evaluation.analyses.error_rates import error_rates
+from searchroc.evaluation.analyses.roc import roc
+from searchroc.evaluation.analyses.wording import threshold_text
+from searchroc.evaluation.measures import measure_named
+from searchroc.evaluation.reports import read_report
+from searchroc.evaluation.service import Service
+from searchroc.schemas.analyses import ErrorRates
+from searchroc.schemas.parameters import ErrorRateParams, RocParams
+from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Floats
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import SubFigure
+
+_MOST_POINTS = 5000
+_SHARE_LIMITS = (-0.02, 1.02)
+
+
+def roc_curve(service: Service, name: str, params: PlotParams) -> Sketch:
+    rates, (_, fmr, fnmr) = _curve(service, name, params)
+    title = f"ROC curve of {rates.measure}"
+    if rates.fmr is None or rates.sensitivity is None:
+        return message(title, rates, "A curve needs both yes and no answers")
+    chosen = rates.fmr, rates.sensitivity
+
+    def draw(figure: "SubFigure") -> None:
+        axes = figure.subplots()
+        axes.fill_between(fmr, 1 - fnmr, color=BLUE, alpha=0.08, linewidth=0)
+        axes.plot(fmr, 1 - fnmr, color=BLUE)
+        label = f"Threshold {threshold_text(rates.threshold or 0)}"
+        axes.plot(*chosen, "o", color=INK, markersize=9, markeredgecolor="white", label=label, clip_on=False)
+        axes.plot([0, 1], [0, 1], ":", color=GREY, linewidth=1.2, label="Chance")
+        axes.set(xlabel="Non-relevant results accepted (FMR)", ylabel="Relevant results kept (1 − FNMR)")
+        axes.set(xlim=_SHARE_LIMITS, ylim=_SHARE_LIMITS)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter(as_percent)
+        legend_above(axes)
+
+    return Sketch(title, rates, draw)
+
+
+def error_curves(service: Service, name: str, params: PlotParams) -> Sketch:
+    rates, (thresholds, fmr, fnmr) = _curve(service, name, params)
+    title = f"Both error rates of {rates.measure} against the threshold"
+    if not rates.sample.reports:
+        return message(title, rates, "No reports to plot")
+
+    def draw(figure: "SubFigure") -> None:
+        axes = figure.subplots()
+        low, high = _padded(thresholds[1], thresholds[-1])
+        at = np.concatenate([[low], thresholds[1:], [high]])
+        for values, colour, dashes, label in (
+            (fnmr, BLUE, "-", "Relevant missed (FNMR)"),
+            (fmr, ORANGE, "--", "Non-relevant accepted (FMR)"),
+        ):
+            axes.step(at, np.append(values, values[-1]), dashes, where="post", color=colour, label=label)
+        axes.set(xlabel=f"Threshold on {rates.measure}", xlim=(low, high), ylim=(-0.02, 1.12))
+        axes.set_yticks(np.linspace(0, 1, 6))
+        axes.yaxis.set_major_formatter(as_percent)
+        _mark_threshold(axes, rates.threshold or 0)
+        legend_above(axes, 1)
+
+    return Sketch(title, rates, draw)
+
+
+def both_distributions(service: Service, name: str, params: PlotParams) -> Sketch:
+    found = distributions(service, name, params)
+    title = f"Dissimilarities of relevant and non-relevant results under {found.measure}"
+    if not len(found.counts):
+        return message(title, found.analysis, "No reports to plot")
+    return Sketch(title, found.analysis, lambda figure: _mirrored_bars(figure.subplots(), found))
+
+
+def one_report(service: Service, name: str, params: PlotParams) -> Sketch:
+    if params.id is None:
+        raise InvalidInput.at("id", "this plot needs the id of a report")
+    report, found = read_report(service, name, params.id), distributions(service, name, params)
+    record = report.document or report.catalogued_as or report.document_id or ""
+    title = f"“{content_text(report.query, 120)}” and “{content_text(record, 120)}”"
+    if report.counts is None or not len(found.counts):
+        return message(title, found.analysis, "No reports to plot" if report.counts else "This report is pending")
+    a, b, c = report.counts.a, report.counts.b, report.counts.c
+    if (d := (found.analysis.dimensions or 0) - a - b - c) < 0:
+        raise InvalidInput.at("dimensions", f"this report alone has {a + b + c} descriptors; N cannot be less")
+    value = measure_named(found.measure).dissimilarity(a, b, c, d)
+    return Sketch(title, found.analysis, lambda figure: _mirrored_bars(figure.subplots(), found, value))
+
+
+def _curve(service: Service, name: str, params: PlotParams) -> tuple[ErrorRates, Floats]:
+    """The rates at the threshold, and the curve as three rows: thresholds, FMR and FNMR."""
+    points = roc(service, name, narrowed(params, RocParams, max_points=_MOST_POINTS)).points
+    rows = np.array([(point.threshold, point.fmr, point.fnmr) for point in points], float).reshape(-1, 3).T
+    return error_rates(service, name, narrowed(params, ErrorRateParams)), rows
+
+
+def _mirrored_bars(axes: "Axes", found: Distributions, marked: float | None = None) -> None:
+    shares, widths = found.counts / np.maximum(found.counts.sum(axis=0), 1), np.diff(found.edges)
+    middles = found.edges[:-1] + widths / 2
+    axes.bar(middles, shares[:, RELEVANT], 0.92 * widths, color=BLUE, label="Relevant ↑")
+    axes.bar(middles, -shares[:, NON_RELEVANT], 0.92 * widths, color=ORANGE, label="Non-relevant ↓")
+    axes.axhline(0, color=GREY, linewidth=0.8)
+    shown = [found.edges[0], found.edges[-1]]
+    if marked is not None:
+        shown.append(marked)
+        axes.plot(marked, 0, "D", color=INK, markersize=10, markeredgecolor="white", label="This report", zorder=5)
+    reach = 1.25 * shares.max()
+    axes.set(xlabel=f"Dissimilarity under {found.measure}", ylabel="Share of each answer")
+    axes.set(xlim=_padded(min(shown), max(shown)), ylim=(-reach, reach))
+    axes.yaxis.set_major_formatter(as_percent)
+    axes.grid(axis="x", visible=False)
+    _mark_threshold(axes, found.threshold)
+    legend_above(axes)
+
+
+def _padded(low: float, high: float) -> tuple[float, float]:
+    margin = 0.03 * (high - low) if high - low > 1e-9 else 0.05
+    return low - margin, high + margin
+
+
+def _mark_threshold(axes: "Axes", threshold: float) -> None:
+    """One that lies off the scale is pointed to, since stretching the scale would squash the reports."""
+    low, high = axes.get_xlim()
+    position, label = (threshold - low) / (high - low), f"threshold {threshold_text(threshold)}"
+    if 0 <= position <= 1:
+        axes.axvline(threshold, color=INK, linewidth=1.2)
+    else:
+        position, label = (0, f"← {label}") if position < 0 else (1, f"{label} →")
+    side, offset = ("right", -5) if position > 0.5 else ("left", 5)
+    backing = {"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 1.5}
+    axes.annotate(
+        label, (position, 0.98), (offset, 0), "axes fraction", "offset points", ha=side, va="top", bbox=backing
+    )
+    # Values that bunch together need long labels.
+    axes.locator_params(axis="x", nbins=5 if high - low > 0.05 else 3)

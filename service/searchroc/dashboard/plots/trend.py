@@ -1,0 +1,66 @@
+"""The share relevant and the area over time, each with its band."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from searchroc.dashboard.parameters import PlotParams, narrowed
+from searchroc.dashboard.plots.sketch import BLUE, GREY, NARROW, Sketch, as_percent, message
+from searchroc.evaluation.analyses import trend as analysis
+from searchroc.evaluation.analyses.selection import select
+from searchroc.evaluation.analyses.summary import fitting_step, run_notes
+from searchroc.evaluation.service import Service
+from searchroc.schemas.monitoring import Period
+from searchroc.schemas.parameters import TrendParams
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import SubFigure
+
+
+def trend(service: Service, name: str, params: PlotParams) -> Sketch:
+    step = params.interval or fitting_step(service, name, params)
+    answer = analysis.trend(service, name, narrowed(params, TrendParams, interval=step))
+    answer.notes = [note for note in answer.notes if note.code != "degenerate_threshold"]
+    answer.notes += run_notes(select(service, name, params))
+    title = f"Search quality by {step}, with {params.confidence * 100:g}% intervals"
+    if not answer.sample.reports:
+        return message(title, answer, "No reports to plot")
+
+    def draw(figure: "SubFigure") -> None:
+        share, area = figure.subplots(2, sharex=True)
+        _band(share, answer.periods, "share_relevant")
+        share.set(title="Results judged relevant", ylim=(-0.03, 1.03))
+        share.yaxis.set_major_formatter(as_percent)
+        _band(area, answer.periods, "auc")
+        area.axhline(0.5, color=GREY, linestyle=":", linewidth=1.2)
+        area.annotate("chance", (1, 0.5), (0, 3), area.get_yaxis_transform(), "offset points", ha="right", color=GREY)
+        area.set(title=f"Area of {answer.measure}", ylim=(max(-0.03, min(0.47, area.get_ylim()[0])), 1.02))
+        _label_dates(area, answer.periods, step, 3 if params.width < NARROW else 7)
+
+    return Sketch(title, answer, draw)
+
+
+def _band(axes: "Axes", periods: list[Period], field: str) -> None:
+    """A period without a figure leaves a gap, and one without an interval is a hollow point off the line."""
+    at = np.arange(len(periods))
+    values = np.array([getattr(period, field) for period in periods], float)
+    low, high = np.array([getattr(period, f"{field}_interval") or (None, None) for period in periods], float).T
+    known = ~np.isnan(low)
+    alone = known & ~np.pad(known, 1)[2:] & ~np.pad(known, 1)[:-2]
+    axes.fill_between(at, low, high, color=BLUE, alpha=0.18, linewidth=0)
+    axes.vlines(at[alone], low[alone], high[alone], color=BLUE, alpha=0.3, linewidth=6)
+    marked = list(known if len(periods) <= 20 else alone)
+    axes.plot(at, np.where(known, values, np.nan), color=BLUE, marker="o", markersize=4, markevery=marked)
+    axes.plot(at[~known], values[~known], "o", color=GREY, markerfacecolor="white", markersize=4)
+    axes.grid(axis="x", visible=False)
+
+
+def _label_dates(axes: "Axes", periods: list[Period], step: str, most: int) -> None:
+    stride = -(-len(periods) // most)
+    ticks = range(stride // 2, len(periods), stride)
+    starts = [periods[tick].start for tick in ticks]
+    labels = [f"{start:%b %Y}" if step == "month" else f"{start.day} {start:%b %Y}" for start in starts]
+    axes.set_xticks(ticks, labels)
+    axes.tick_params(axis="x", length=3)
+    axes.set_xlim(-0.5, len(periods) - 0.5)

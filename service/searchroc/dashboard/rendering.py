@@ -1,0 +1,63 @@
+"""Turns a template into a response that a browser will treat strictly."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.responses import HTMLResponse
+
+from searchroc import __version__
+from searchroc.dashboard import phrases
+from searchroc.dashboard.glossary import TERMS
+from searchroc.evaluation.analyses import wording
+from searchroc.web.access import SESSION_COOKIE
+from searchroc.web.call import Call
+from searchroc.web.network import is_https
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    # With no-referrer, a browser would send the sign-in form with the Origin "null".
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def render(call: Call, template: str, context: dict[str, Any], status: int = 200) -> HTMLResponse:
+    scheme = "https" if is_https(call, call.service.settings.trusted_proxies) else "http"
+    site = {
+        "origin": f"{scheme}://{call.headers.get('host', 'localhost')}",
+        "has_demo": call.service.settings.demo,
+        "has_keys": call.service.keys.seen_required,
+        "signed_in": status != 401 and SESSION_COOKIE in call.cookies,
+        "version": __version__,
+    }
+    return HTMLResponse(_environment().get_template(template).render(context, site=site), status, _HEADERS)
+
+
+def choices(names: Iterable[str]) -> list[tuple[str, str]]:
+    """Options of a select that are their own labels."""
+    return [(name, name) for name in names]
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("searchroc.dashboard"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    filters: list[Any] = [
+        *(phrases.percent, phrases.percent_range, phrases.decimal, phrases.decimal_range, phrases.signed),
+        *(phrases.degree, phrases.day, phrases.minute, phrases.content_text, phrases.cautions),
+        *(wording.counted, wording.threshold_text, choices),
+    ]
+    environment.filters |= {each.__name__: each for each in filters} | {"number": "{:,}".format}
+    environment.globals["TERMS"] = TERMS
+    return environment

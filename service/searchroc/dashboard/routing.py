@@ -1,0 +1,49 @@
+"""Routes whose refusals are pages."""
+
+from http import HTTPStatus
+from urllib.parse import quote
+
+from fastapi import APIRouter, Response
+
+from searchroc.dashboard.rendering import render
+from searchroc.errors import SearchrocError, TryLater, Unauthenticated
+from searchroc.web.call import Call
+from searchroc.web.problems import status_of
+from searchroc.web.routing import GuardedRoute
+
+_HEADINGS = {
+    403: "You cannot open this",
+    404: "Not found",
+    422: "Something in the address or the form is wrong",
+    503: "Try again in a moment",
+}
+
+
+class PageRoute(GuardedRoute):
+    def check_parameters(self, call: Call) -> None:
+        """A page checks its own, once it has dropped a form's empty fields."""
+
+    def refuse(self, call: Call, error: SearchrocError) -> Response:
+        if isinstance(error, Unauthenticated):
+            query = call.scope["query_string"].decode("latin-1")
+            return sign_in_form(call, quote(call.scope["path"]) + (f"?{query}" if query else ""))
+        status = status_of(error)
+        context = {
+            "heading": _HEADINGS.get(status, HTTPStatus(status).phrase),
+            "detail": error.detail,
+            "plain_path": quote(call.scope["path"]) if status == 422 and call.query_params else None,
+        }
+        response = render(call, "error.html", context, status)
+        if isinstance(error, TryLater):
+            response.headers["Retry-After"] = str(error.retry_after)
+        return response
+
+
+def sign_in_form(call: Call, destination: str, complaint: str | None = None) -> Response:
+    response = render(call, "sign_in.html", {"destination": destination, "complaint": complaint}, 401)
+    response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def page_router() -> APIRouter:
+    return APIRouter(route_class=PageRoute, include_in_schema=False)

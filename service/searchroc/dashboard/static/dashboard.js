@@ -1,0 +1,67 @@
+/* Conveniences only: every page works without this file. */
+(() => {
+  "use strict";
+
+  const PLOTS_WAIT_MS = 250;
+
+  // A period is either a length or two dates.
+  function keepOnePeriod(form) {
+    const { last, from, to } = form.elements;
+    last.addEventListener("change", () => { from.value = to.value = ""; });
+    for (const date of [from, to]) date.addEventListener("input", () => { last.value = ""; });
+  }
+
+  // Changing the addresses in place keeps the old image on show until the new one has arrived.
+  function showPlots(page) {
+    const parts = ".plot source, .plot img, .plot a";
+    const fresh = page.querySelectorAll(parts);
+    document.querySelectorAll(parts).forEach((element, index) => {
+      const name = ["srcset", "src", "href"].find((each) => element.hasAttribute(each));
+      element.setAttribute(name, fresh[index].getAttribute(name));
+    });
+  }
+
+  // The server computes every figure, so that intervals and cautions follow the slider too.
+  function driveThreshold(form) {
+    const slider = form.querySelector("[type=range]");
+    const stops = slider.dataset.stops.split(" ");
+    const cost = document.getElementById("cost");
+    const address = () => `${form.action}?${new URLSearchParams(new FormData(form))}`;
+    let loading = false;
+    let plotsTimer;
+
+    async function catchUp() {
+      let shown, page;
+      while (shown !== address()) {
+        shown = address();
+        const response = await fetch(shown);
+        page = new DOMParser().parseFromString(await response.text(), "text/html");
+        cost.replaceChildren(...page.getElementById("cost").childNodes);
+      }
+      plotsTimer = setTimeout(() => {
+        history.replaceState(null, "", shown);
+        showPlots(page);
+      }, PLOTS_WAIT_MS);
+    }
+
+    slider.closest("label").hidden = false;
+    slider.addEventListener("input", async () => {
+      form.elements.threshold.value = stops[slider.value];
+      slider.setAttribute("aria-valuetext", stops[slider.value]);
+      clearTimeout(plotsTimer);
+      if (loading) return;
+      loading = true;
+      cost.setAttribute("aria-busy", "true");
+      try {
+        await catchUp();
+        cost.removeAttribute("aria-busy");
+      } catch {
+        form.submit(); // the whole page then says what went wrong, and no stale figure stays
+      }
+      loading = false;
+    });
+  }
+
+  document.querySelectorAll(".filters form").forEach(keepOnePeriod);
+  document.querySelectorAll("form.threshold").forEach(driveThreshold);
+})();

@@ -1,0 +1,68 @@
+"""A selection at a glance: its figures, the time it spans, and its engines."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+import numpy as np
+
+from searchroc import limits
+from searchroc.evaluation.analyses.cautions import area_notes, standard_notes
+from searchroc.evaluation.analyses.selection import Selected, select
+from searchroc.evaluation.analyses.trend import figures_of
+from searchroc.evaluation.service import Service
+from searchroc.schemas.base import Note
+from searchroc.schemas.monitoring import Figures
+from searchroc.schemas.parameters import OneSetting, Selection
+from searchroc.stats.area import estimate_area
+from searchroc.storage.rows import from_micros
+
+Step = Literal["day", "week", "month"]
+
+_LONGEST_IN_DAYS, _LONGEST_IN_WEEKS = 35, 550
+
+
+@dataclass(frozen=True)
+class Summary:
+    figures: Figures
+    last_report_at: datetime | None
+    notes: list[Note]
+
+
+def summary(service: Service, name: str, params: OneSetting) -> Summary:
+    selected = select(service, name, params)
+    measure, times = selected.measure(params.measure), selected.column("time")
+    figures = Figures(**figures_of(selected, measure, selected.threshold(params.threshold), params.confidence))
+    notes = standard_notes(selected) + run_notes(selected)
+    if figures.auc is not None and (figures.auc < 0.5 or figures.auc_interval is None):
+        notes += area_notes(estimate_area(selected.sample, measure.rank(selected.cells)))
+    return Summary(figures, from_micros(times.max()) if len(times) else None, notes)
+
+
+def run_notes(selected: Selected) -> list[Note]:
+    if not selected.snapshot.run_engines or not (selected.column("engine_slot") & 1).any():
+        return []
+    message = (
+        "Some reports were imported with a run. They can include documents that it never retrieved or that nobody "
+        "judged, so the share relevant here is not the engine's precision; the engines' own figures give that."
+    )
+    return [Note(code="imported_run", message=message)]
+
+
+def fitting_step(service: Service, name: str, params: Selection) -> Step:
+    """The length of period that gives a trend a readable number of points."""
+    selected = select(service, name, params)
+    times = selected.column("time")
+    moments = [from_micros(times.min()), from_micros(times.max())] if len(times) else []
+    moments += filter(None, (selected.start, selected.end))
+    days = (max(moments) - min(moments)).days if moments else 0
+    return "day" if days <= _LONGEST_IN_DAYS else "week" if days <= _LONGEST_IN_WEEKS else "month"
+
+
+def engine_names(service: Service, name: str, params: Selection) -> list[str]:
+    """Those that the selected reports name, the busiest first."""
+    selected = select(service, name, params)
+    known = selected.snapshot.engines
+    sizes = np.bincount(selected.column_with_pending("engine_slot") >> 1, minlength=len(known))
+    present = [engine for engine, number in known.items() if engine and sizes[number]]
+    return sorted(present, key=lambda engine: (-sizes[known[engine]], engine))[: limits.ENGINES]
