@@ -1,0 +1,29 @@
+from contextlib import contextmanager
+
+import pytest
+
+from tests.safety.helpers import ADMIN_KEY
+from tests.support.server import Server
+
+
+@contextmanager
+def _serving(folders, **settings):
+    with Server(f"sqlite:///{folders.mktemp('safety') / 'searchroc.db'}", **settings) as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def keyed_server(tmp_path_factory):
+    """As behind a public search page."""
+    settings = {"cors_origins": "https://library.example/, https://other.example", "log_format": "json"}
+    with _serving(tmp_path_factory, admin_key=ADMIN_KEY, log_level="debug", **settings) as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def small_server(tmp_path_factory):
+    """Without keys, and with limits that are quick to reach."""
+    settings = {"max_body_mb": 2, "max_file_mb": 3, "max_heavy_requests": 2, "database_timeout": 0.2}
+    origins = "http://localhost:3000,https://library.example"
+    with _serving(tmp_path_factory, cors_origins=origins, snapshot_memory_mb=1, **settings) as server:
+        yield server
