@@ -16,7 +16,8 @@ _UNSHOWN_NOTES = {"simulated_data", "undefined_ratio", "curve_thinned"}
 _ROUGH_NOTES = {"few_queries", "few_reports", "uneven_queries", "repeated_judgements"}
 # Advice in the API's terms, and the same for someone who is looking at a page.
 _REWORDED = {
-    "no_interval": {" is null,": " is missing,"},
+    "no_interval": {" is null,": " is missing,", ", or two reports without clusters": ""},
+    "no_baseline": {"The 90d ": "The 90 days "},
     "thin_periods": {"rough or null": "rough or missing", "A longer `interval` steadies": "Longer periods steady"},
     "empty_part": {", or change `holdout`": ""},
     "periods_left_out": {"with `from` and `to`": "by date"},

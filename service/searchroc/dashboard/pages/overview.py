@@ -4,7 +4,7 @@ from searchroc.dashboard.pages import verdicts
 from searchroc.dashboard.pages.view import Context, View
 from searchroc.dashboard.parameters import OverviewOptions
 from searchroc.evaluation.analyses.check import check
-from searchroc.evaluation.analyses.recommendation import recommendation
+from searchroc.evaluation.analyses.recommendation import FEWEST_UNITS, recommendation
 from searchroc.evaluation.analyses.summary import fitting_step, summary
 from searchroc.evaluation.analyses.trend import trend
 from searchroc.schemas.parameters import CheckParams, OneSetting, RecommendationParams, TrendParams
@@ -27,6 +27,8 @@ def gather(view: View[OverviewOptions]) -> Context:
         "summary": whole,
         "headline": verdicts.headline(whole),
         "separation": verdicts.separation(whole),
+        "too_early": whole.figures.queries < FEWEST_UNITS,
+        "fewest_queries": FEWEST_UNITS,
         "check": checked,
         "change": verdicts.change(checked),
         "recommendation": recommended,

@@ -20,6 +20,6 @@ def gather(view: View[ThresholdOptions]) -> Context:
     points = roc(view.service, view.name, view.params(RocParams, max_points=_MOST_STOPS)).points
     observed = {threshold_text(point.threshold) for point in points if point.threshold is not None}
     threshold = rates.threshold or 0.0
-    exact = view.given.get("threshold") or f"{threshold!r}"
+    exact = repr(threshold)
     stops = sorted({stop for stop in observed if float(stop) != threshold} | {exact}, key=float)
     return {"rates": rates, "threshold": exact, "stops": stops, "stop": bisect_right(stops, threshold, key=float) - 1}

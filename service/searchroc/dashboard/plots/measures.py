@@ -77,7 +77,7 @@ def scatter(service: Service, name: str, params: PlotParams) -> Sketch:
 
     def draw(figure: "SubFigure") -> None:
         axes = figure.subplots()
-        sizes = 10 + 150 * np.sqrt(found.counts / max(found.counts.max(), 200))
+        sizes = 16 + 150 * np.sqrt(found.counts / max(found.counts.max(), 200))
         for answer, style in _MARKS.items():
             held = found.counts[:, answer] > 0
             axes.scatter(

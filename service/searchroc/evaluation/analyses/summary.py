@@ -27,16 +27,17 @@ class Summary:
     figures: Figures
     last_report_at: datetime | None
     notes: list[Note]
+    area_notes: list[Note]
 
 
 def summary(service: Service, name: str, params: OneSetting) -> Summary:
     selected = select(service, name, params)
     measure, times = selected.measure(params.measure), selected.column("time")
     figures = Figures(**figures_of(selected, measure, selected.threshold(params.threshold), params.confidence))
-    notes = standard_notes(selected) + run_notes(selected)
+    notes, about_area = standard_notes(selected) + run_notes(selected), []
     if figures.auc is not None and (figures.auc < 0.5 or figures.auc_interval is None):
-        notes += area_notes(estimate_area(selected.sample, measure.rank(selected.cells)))
-    return Summary(figures, from_micros(times.max()) if len(times) else None, notes)
+        about_area = area_notes(estimate_area(selected.sample, measure.rank(selected.cells)))
+    return Summary(figures, from_micros(times.max()) if len(times) else None, notes, about_area)
 
 
 def run_notes(selected: Selected) -> list[Note]:
