@@ -1,0 +1,47 @@
+"""A browser that remembers what went wrong, and ways to read a page without one."""
+
+import html
+import re
+
+from searchroc.evaluation.keys import create_key
+from searchroc.storage.database import Database
+
+ADMIN_KEY = "an-admin-key-for-the-dashboard-tests-0123456789"
+PAGES = ["", "/threshold", "/measures", "/engines", "/queries", "/mismatches", "/report"]
+
+
+class Visitor:
+    def __init__(self, page, origin):
+        self.page, self.origin = page, origin
+        self.complaints, self.requests = [], []
+        page.on("console", lambda message: message.type == "error" and self.complaints.append(message.text))
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request))
+
+    def open(self, path):
+        assert self.page.goto(self.origin + path).status == 200, path
+        return self.page
+
+    def assert_all_is_well(self):
+        assert self.complaints == []
+        assert [each.url for each in self.requests if not each.url.startswith(f"{self.origin}/")] == []
+        assert self.page.evaluate("[...document.images].filter(each => !each.naturalWidth).map(each => each.src)") == []
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), self.page.url
+
+
+def new_key(server, role, collection=None):
+    database = Database(server.database_url, timeout=30)
+    try:
+        return create_key(database, role, collection)
+    finally:
+        database.close()
+
+
+def words_of(response, status=200):
+    assert response.status_code == status, response.text
+    assert response.headers["content-type"].startswith("text/html")
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+def page_words(collection, page="", **params):
+    return words_of(collection.server.http.get(f"/collections/{collection.name}{page}", params=params))

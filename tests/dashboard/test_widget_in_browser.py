@@ -1,0 +1,130 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.dashboard.browsing import new_key
+
+RESULTS = '<ol><li data-searchroc-id="b/1">Rice</li><li data-searchroc-id="b2">Soils</li></ol>'
+
+
+@pytest.fixture(scope="module")
+def submit_key(service):
+    return new_key(service, "submit")
+
+
+@pytest.fixture
+def catalogue(service):
+    return service.new_collection()
+
+
+@pytest.fixture
+def search(visitor, site, service, catalogue, submit_key):
+    def open_results(attributes="", *, key=submit_key, lang="en", body=RESULTS, address="?q=saline+rice"):
+        script = (
+            f'<script src="{service.url}/widget.js" defer data-collection="{catalogue.name}" data-key="{key}" '
+            f'data-engine="solr" {attributes}></script>'
+        )
+        visitor.page.goto(site.publish(f'<!doctype html><html lang="{lang}">{body}{script}') + address)
+        return visitor.page
+
+    return open_results
+
+
+def answer(control, label, outcome="saved"):
+    control.get_by_role("button", name=label).click()
+    expect(control).to_have_attribute("data-state", outcome)
+
+
+def stored(catalogue):
+    fields = ("query", "document_id", "rank", "engine", "relevant")
+    return [tuple(item[field] for field in fields) for item in catalogue.get("reports")["items"]]
+
+
+def puts(visitor):
+    return [each for each in visitor.requests if each.method == "PUT"]
+
+
+def test_no_then_yes_from_another_origin_stores_one_relevant_report(search, catalogue, visitor):
+    control = search().locator(".searchroc").nth(1)
+    answer(control, "No")
+    assert stored(catalogue) == [("saline rice", "b2", 2, "solr", False)]
+    answer(control, "Yes")
+    assert stored(catalogue) == [("saline rice", "b2", 2, "solr", True)]
+    expect(control.get_by_role("button", pressed=True)).to_have_text("Yes")
+    assert visitor.complaints == []
+    assert visitor.page.context.cookies() == []
+    assert visitor.page.evaluate("localStorage.length + sessionStorage.length") == 0
+
+
+def test_a_double_click_counts_once(search, catalogue, visitor):
+    control = search().locator(".searchroc").first
+    control.get_by_role("button", name="Yes").dblclick()
+    expect(control).to_have_attribute("data-state", "saved")
+    assert (len(puts(visitor)), len(stored(catalogue))) == (1, 1)
+
+
+def test_the_last_of_quick_clicks_wins(search, catalogue):
+    control = search().locator(".searchroc").first
+    control.evaluate("box => [0, 1, 0, 1].forEach(at => box.querySelectorAll('button')[at].click())")
+    expect(control).to_have_attribute("data-state", "saved")
+    assert stored(catalogue) == [("saline rice", "b/1", 1, "solr", False)]
+
+
+def test_a_retry_after_a_lost_acknowledgement_counts_once(search, catalogue, visitor, site):
+    answer(search(f'data-url="{site.url}"').locator(".searchroc").first, "Yes")
+    assert [each.response().status for each in puts(visitor)] == [502, 200]
+    assert len(stored(catalogue)) == 1
+
+
+def test_a_failure_is_shown_and_leaves_the_page_working(search, catalogue, visitor):
+    page = search(key="not-a-key")
+    control = page.locator(".searchroc").first
+    answer(control, "Yes", "failed")
+    expect(control.get_by_role("status")).to_have_text("Not saved. Please try again.")
+    expect(control.get_by_role("button", pressed=True)).to_have_count(0)
+    assert stored(catalogue) == []
+    assert [each for each in visitor.complaints if "401" not in each] == []
+
+
+def test_a_wrong_selector_throws_nothing_at_the_page(search, visitor):
+    expect(search('data-results="li["').locator(".searchroc")).to_have_count(0)
+    assert visitor.complaints == []
+
+
+def test_a_result_added_after_load_gets_buttons(search, catalogue):
+    page = search()
+    page.locator("ol").evaluate("""list => list.insertAdjacentHTML("beforeend", '<li data-searchroc-id="late">')""")
+    answer(page.locator("[data-searchroc-id=late] .searchroc"), "Yes")
+    assert stored(catalogue) == [("saline rice", "late", 3, "solr", True)]
+
+
+def test_a_spanish_page_is_asked_in_spanish_and_answered_by_keyboard(search, catalogue):
+    page = search(lang="es-MX")
+    control = page.get_by_role("group", name=re.compile("¿Fue relevante.*Resultado 1"))
+    expect(control).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(control.get_by_role("button", name="Sí")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(control.get_by_role("status")).to_have_text("Gracias.")
+    assert stored(catalogue)[0][-1] is True
+
+
+def test_selectors_find_the_id_in_a_link_and_the_rank_on_a_later_page(search, catalogue):
+    page = search(
+        'data-results=".hit" data-id-from="a@href" data-id-pattern="/catalog/([^?#]+)" data-page-size="20" '
+        'data-query-param="lookfor"',
+        body='<div class="hit" data-document-id="oai-x-1"><a href="/catalog/oai%3AX%2F1?from=2">Rice</a></div>',
+        address="?lookfor=rice&page=3",
+    )
+    answer(page.locator(".searchroc"), "No")
+    assert stored(catalogue) == [("rice", "oai:X/1", 41, "solr", False)]
+
+
+def test_an_answer_on_the_demo_page_shows_on_the_dashboard(reader):
+    page = reader.open("/demo")
+    page.get_by_role("link", name="malaria diagnosis").click()
+    answer(page.locator(".searchroc").first, "Yes")
+    reader.assert_all_is_well()
+    page.get_by_role("link", name="see your own answers").click()
+    expect(page.locator(".lead")).to_contain_text("1 of 1 report on 1 query said yes")
