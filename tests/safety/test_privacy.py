@@ -67,7 +67,7 @@ def test_a_problem_carries_the_request_id_of_its_log_line(keyed_server):
     assert datetime.fromisoformat(entry["time"]).tzinfo and entry["level"] == "info" and entry["duration_ms"] >= 0
 
 
-def test_an_unexpected_error_is_logged_without_its_message_and_fails_no_other_report(keyed_server):
+def test_an_unexpected_error_is_logged_without_its_message(keyed_server):
     collection = keyed_server.new_collection()
     with closing(sqlite3.connect(database_file(keyed_server), timeout=60)) as connection:
         connection.execute(

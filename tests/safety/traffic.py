@@ -51,16 +51,17 @@ class Writer:
 
     def _send(self, method, route, **options):
         """The answer, and whether an earlier attempt may have taken effect."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        for attempt in itertools.count():
+        deadline, resent = time.monotonic() + PATIENCE_SECONDS, False
+        while True:
             try:
                 response = self._chance.choice(self._clients).request(method, f"{self._path}/{route}", **options)
                 if response.status_code != 503:
-                    self.resent += attempt > 0
-                    return response, attempt > 0
+                    self.resent += resent
+                    return response, resent
             except httpx.TransportError:
                 pass
             assert time.monotonic() < deadline, "the service never came back"
+            resent = True
             time.sleep(0.05)
 
     def _fresh(self, count):
