@@ -47,15 +47,21 @@ def fill(collection):
     )
 
 
+def scope(database_url):
+    """Schemathesis takes a minute to prepare invalid bodies, so only the longer run sends them."""
+    if "SEARCHROC_TEST_EXAMPLES" in os.environ:
+        return "--phases", "examples,coverage,fuzzing"
+    return "--mode", "positive", "--phases", "examples,fuzzing" if database_url.startswith("sqlite") else "examples"
+
+
 def test_no_server_error_and_no_response_outside_the_schema(database_url, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
     with Server(database_url) as server:
         for name in ("filled", "spare", "doomed"):
             fill(server.new_collection(name=name))
-        phases = "examples,coverage,fuzzing" if "SEARCHROC_TEST_EXAMPLES" in os.environ else "examples,fuzzing"
         command = [
             *(Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"),
-            *("--checks", CHECKS, "--phases", phases, "--seed", SEED, "--max-examples", EXAMPLES),
+            *("--checks", CHECKS, *scope(database_url), "--no-shrink", "--seed", SEED, "--max-examples", EXAMPLES),
             *("--generation-database", "none", "--suppress-health-check", "all", "--request-timeout", "120"),
         ]
         done = subprocess.run(command, cwd=tmp_path, env=os.environ | {"NO_PROXY": "*"}, capture_output=True, text=True)
