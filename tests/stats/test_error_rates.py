@@ -72,3 +72,14 @@ def test_every_point_of_a_curve_is_what_its_threshold_gives_even_between_near_ti
     for threshold, fmr, fnmr in zip(curve.thresholds, curve.fmr, curve.fnmr, strict=True):
         errors = errors_at(sample, ranking, threshold)
         assert (errors.fmr.value, errors.fnmr.value) == (fmr, fnmr)
+
+
+def test_when_few_clusters_hold_the_errors_each_cluster_counts_as_one_report():
+    sizes, errors = np.full(100, 50), np.zeros(100)
+    errors[:4] = 3
+    alpha = 2 * stats.norm.sf(stats.t.ppf(0.975, 99))
+    rate = Rate.of_clusters(errors, sizes)
+    assert rate.concentration().dominant is None
+    assert rate.interval(0.95) == pytest.approx(proportion_confint(rate.value * 100, 100, alpha, "wilson"))
+    errors[:] = 3
+    assert Rate.of_clusters(errors, sizes).concentration() is None

@@ -83,3 +83,11 @@ def effective_count(weights: Floats | Ints) -> float:
     """Kish's: how many equal parts would be as concentrated as these."""
     squares = float(np.square(weights, dtype=np.float64).sum())
     return float(weights.sum()) ** 2 / squares if squares else 0.0
+
+
+def rests_on_few(weights: Floats | Ints, clusters: int, few: int, few_if_skewed: int) -> bool:
+    """Whether the weights count as under `few` equal ones, or under `few_if_skewed` and a quarter of the clusters.
+
+    The second case matters because a sample of such skewed data often lacks its largest cluster.
+    """
+    return effective_count(weights) < max(few, min(few_if_skewed, clusters / 4))

@@ -6,9 +6,26 @@ from math import expm1, inf, log1p
 import numpy as np
 
 from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Floats, Ints
-from searchroc.stats.inference import Interval, critical_value, upper_tail, wilson_bounds
+from searchroc.stats.inference import Interval, critical_value, effective_count, rests_on_few, upper_tail, wilson_bounds
 from searchroc.stats.ranking import Ranking
 from searchroc.stats.sample import Influence, Sample
+
+# When a rate's errors count as concentrated. The calibration run checks these cut-offs.
+_DOMINANT_SHARE, _DOMINANT_EVENTS = 0.25, 5
+_FEW_CARRIERS, _FEW_CARRIERS_IF_SKEWED = 10, 20
+# With fewer clusters than this every outcome has few carriers, and Student's t already allows for it.
+_MANY_CLUSTERS = 30
+
+
+@dataclass(frozen=True)
+class Concentration:
+    """A rate's rarer outcome, which carries its uncertainty, when few clusters hold it."""
+
+    of_events: bool
+    """Whether that outcome is the events, or the rest."""
+    held: Floats
+    dominant: int | None
+    """The cluster that holds much of it alone."""
 
 
 @dataclass(frozen=True)
@@ -51,15 +68,30 @@ class Rate:
         size = min(self.total, rate * (1 - rate) / variance) if variance else self.total
         return size, clusters - 1
 
+    def concentration(self) -> Concentration | None:
+        if self.cluster_events is None or self.cluster_totals is None or self.events in (0, self.total):
+            return None
+        of_events = 2 * self.events <= self.total
+        held = self.cluster_events if of_events else self.cluster_totals - self.cluster_events
+        if held.max() >= max(_DOMINANT_EVENTS, _DOMINANT_SHARE * held.sum()):
+            return Concentration(of_events, held, int(held.argmax()))
+        clusters = int(np.count_nonzero(self.cluster_totals))
+        few = rests_on_few(held, clusters, _FEW_CARRIERS, _FEW_CARRIERS_IF_SKEWED)
+        return Concentration(of_events, held, None) if few else None
+
     def interval(self, confidence: float) -> Interval | None:
         if (effective := self.effective_size()) is None:
             return None
         size, degrees_of_freedom = effective
+        if self.cluster_totals is not None and degrees_of_freedom + 1 >= _MANY_CLUSTERS and self.concentration():
+            # The next cluster may be all errors, and the variance cannot show it. So each cluster counts
+            # as one report, as it does for a rate of 0.
+            size = min(size, effective_count(self.cluster_totals))
         low, high = wilson_bounds(self.events / self.total, size, critical_value(confidence, degrees_of_freedom))
         return float(low), float(high)
 
     def p_above(self, limit: float, most_degrees_of_freedom: float = inf) -> float | None:
-        """The one-sided score test that Wilson's interval inverts."""
+        """The one-sided score test, on the effective size."""
         if (effective := self.effective_size()) is None:
             return None
         size, degrees_of_freedom = effective

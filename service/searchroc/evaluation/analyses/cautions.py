@@ -10,19 +10,14 @@ from searchroc.evaluation.analyses.selection import Selected
 from searchroc.evaluation.analyses.wording import counted, percent
 from searchroc.schemas.base import Note
 from searchroc.stats.area import Area
-from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Floats, Ints
-from searchroc.stats.inference import effective_count
+from searchroc.stats.arrays import NON_RELEVANT, RELEVANT
+from searchroc.stats.inference import effective_count, rests_on_few
 from searchroc.stats.rates import Errors, Rate
 from searchroc.stats.sample import Sample
 from searchroc.storage.rows import unpack_content
 
 FEW_UNITS = 30
-# Effective numbers of clusters. Below the first of a pair a note always speaks; below the second, it speaks
-# if they are a small part of all the clusters, since a sample of such data often lacks its largest one.
 FEW_EVEN_UNITS, FEW_EVEN_UNITS_IF_SKEWED = 20, 60
-FEW_CARRIERS, FEW_CARRIERS_IF_SKEWED = 10, 20
-SMALL_PART = 0.25
-DOMINANT_SHARE = 0.25
 NEARLY_ALL = 0.85
 _UNITS = {"query": ("query", "queries"), "reporter": ("reporter", "reporters"), "none": ("report", "reports")}
 
@@ -90,7 +85,8 @@ def inference_notes(selected: Selected) -> list[Note]:
         notes.append(Note(code="few_queries" if sample.clustering else "few_reports", message=message))
     elif sample.clustering:
         sizes = [sample.clustering.sizes[:, k] for k in (NON_RELEVANT, RELEVANT) if sample.class_sizes[k]]
-        if any(_rests_on_few(each, each, FEW_EVEN_UNITS, FEW_EVEN_UNITS_IF_SKEWED) for each in sizes):
+        cuts = FEW_EVEN_UNITS, FEW_EVEN_UNITS_IF_SKEWED
+        if any(rests_on_few(each, int(np.count_nonzero(each)), *cuts) for each in sizes):
             even = min(map(effective_count, sizes))
             message = (
                 f"The reports are spread so unevenly that they weigh like {units_text(selected, round(even))} of equal "
@@ -98,10 +94,6 @@ def inference_notes(selected: Selected) -> list[Note]:
             )
             notes.append(Note(code="uneven_queries", message=message))
     return notes
-
-
-def _rests_on_few(held: Floats | Ints, sizes: Ints, few: int, few_if_skewed: int) -> bool:
-    return effective_count(held) < max(few, min(few_if_skewed, SMALL_PART * int(np.count_nonzero(sizes))))
 
 
 def standard_notes(selected: Selected) -> list[Note]:
@@ -160,25 +152,15 @@ def error_notes(selected: Selected, errors: Errors) -> list[Note]:
 
 
 def _concentration_notes(selected: Selected, name: str, rate: Rate, wrong: str, right: str) -> list[Note]:
-    """The rarer outcome carries the rate's uncertainty; Wilson's interval fails if few clusters hold it."""
-    if rate.cluster_events is None or rate.cluster_totals is None or rate.events in (0, rate.total):
+    if (found := rate.concentration()) is None:
         return []
-    errors_are_rarer = 2 * rate.events <= rate.total
-    held: Floats = rate.cluster_events if errors_are_rarer else rate.cluster_totals - rate.cluster_events
-    what, total, largest = wrong if errors_are_rarer else right, int(held.sum()), int(held.max())
-    if largest >= 5 and largest >= DOMINANT_SHARE * total:
-        who = _cluster_name(selected, int(held.argmax()))
-        message = (
-            f"{who} holds {largest:,} of the {total:,} {what}, so {name} rests on it and its interval is unreliable."
-        )
-    elif _rests_on_few(held, rate.cluster_totals, FEW_CARRIERS, FEW_CARRIERS_IF_SKEWED):
-        who = units_text(selected, int(np.count_nonzero(held)))
-        message = (
-            f"The {what} come from only {who}, so the interval of {name} may be too narrow: one more with many of "
-            "them could move the rate far."
-        )
+    what, held = wrong if found.of_events else right, found.held
+    if found.dominant is not None:
+        who = _cluster_name(selected, found.dominant)
+        message = f"{who} holds {held.max():,.0f} of the {held.sum():,.0f} {what}, so {name} rests on it and is rough."
     else:
-        return []
+        who = units_text(selected, int(np.count_nonzero(held)))
+        message = f"The {what} come from only {who}, so {name} is rough: one more with many of them could move it far."
     return [Note(code="concentrated_errors", message=message)]
 
 
