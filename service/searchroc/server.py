@@ -37,6 +37,7 @@ def serve(settings: Settings) -> None:
 
         sys.setswitchinterval(_SWITCH_SECONDS)
         gc.freeze()  # the libraries' objects live for good, and need not be walked at each collection
+        gc.set_threshold(20_000)  # an import makes millions of short-lived objects and no cycles
         # Uvicorn finishes the open requests and then raises the signal again; that is a clean stop.
         signal.signal(signal.SIGTERM, lambda *_: None)
         config = uvicorn.Config(

@@ -1,7 +1,7 @@
 """A collection's descriptor space: what its queries and documents may be, and their descriptors."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Any
 
 from searchroc import limits
 from searchroc.descriptors.analyzers import find_analyzer
@@ -45,25 +45,28 @@ class Space:
 
     def describe(self, content: Content, field: str) -> set[str]:
         """The descriptors of a query or a document; `field` names it in an error."""
+        given: Any = content
         if is_vector(content):
-            descriptors = self._describe_vector(cast(list[int], content), field)
+            descriptors = self._describe_vector(given, field)
+        elif self._entries:
+            descriptors = self._describe_within_vocabulary(given)
         elif self.takes_text:
-            descriptors = self._describe_text(cast(str | list[str], content), field)
+            descriptors = self._analyze(given)
+            # The total is quicker to find than the longest, and is nearly always enough.
+            most = limits.DESCRIPTOR_CHARACTERS
+            if len("".join(descriptors)) > most and max(map(len, descriptors)) > most:
+                raise _over_limit(field, f"a word or term is over the limit of {most} characters")
         else:
             raise WrongLength.at(field, f"this collection takes only vectors of {self.fixed_dimensions} 0s and 1s")
         if len(descriptors) > limits.DESCRIPTORS:
             raise _over_limit(field, f"more than the limit of {limits.DESCRIPTORS:,} descriptors")
         return descriptors
 
-    def _describe_text(self, text: str | list[str], field: str) -> set[str]:
-        descriptors = self._analyze(text)
-        if self._entries:
-            descriptors &= self._known
-            if listed := self._listed_function_words:
-                spoken = words(text if isinstance(text, str) else " ".join(text))
-                descriptors.update(listed[word] for word in spoken if word in listed)
-        elif descriptors and max(map(len, descriptors)) > limits.DESCRIPTOR_CHARACTERS:
-            raise _over_limit(field, f"a word or term is over the limit of {limits.DESCRIPTOR_CHARACTERS} characters")
+    def _describe_within_vocabulary(self, text: str | list[str]) -> set[str]:
+        descriptors = self._analyze(text) & self._known
+        if listed := self._listed_function_words:
+            spoken = words(text if isinstance(text, str) else " ".join(text))
+            descriptors.update(listed[word] for word in spoken if word in listed)
         return descriptors
 
     def _describe_vector(self, bits: list[int], field: str) -> set[str]:
@@ -83,6 +86,8 @@ class Space:
                 cure = "use the `keyword` analyzer for phrases" if descriptors else "remove it"
                 raise InvalidInput.at(field, f"{entry!r:.80} gives {len(descriptors)} descriptors, not one; {cure}")
             descriptor = descriptors.pop()
+            if len(descriptor) > limits.DESCRIPTOR_CHARACTERS:
+                raise _over_limit(field, f"over the limit of {limits.DESCRIPTOR_CHARACTERS} characters")
             if descriptor in entry_of:
                 twin = entry_of[descriptor]
                 raise InvalidInput.at(field, f"{entry!r:.80} and {twin!r:.80} are one descriptor; keep only one")

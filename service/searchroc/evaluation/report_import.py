@@ -1,7 +1,7 @@
 """Importing reports: the file is staged without a lock, then merged in one transaction."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import blake2b
 from typing import BinaryIO
 
@@ -22,7 +22,7 @@ from searchroc.schemas.reports import Report
 from searchroc.settings import MEGABYTE
 from searchroc.storage import collections, reports
 from searchroc.storage.bulk import chunks
-from searchroc.storage.ledger import Ledger, terms_used_by
+from searchroc.storage.ledger import Ledger
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored
 from searchroc.storage.staging import StagedReports, staging_connection
 
@@ -52,23 +52,30 @@ def import_reports(
             collection = collections.find(connection, name)
             space = service.spaces.of(connection, collection)
         reading = read(space)
-        for chunk in chunks(tally.good_rows(reading)):
-            # Short transactions, since a long one would keep SQLite's log from being recycled.
+
+        def stage(rows: list[tuple[str | None, ReportRow]], terms: list[str]) -> None:
             with service.database.reading(connection):
-                catalogue = catalogue_for(connection, collection.id, (report for _, report in chunk))
-                staged.add(list(_scored(service, chunk, space, catalogue, options.source, tally)))
+                staged.add(rows, terms)
+
+        # The database stages one chunk while the next is analysed.
+        with ThreadPoolExecutor(1, "searchroc-staging") as background:
+            staging = background.submit(stage, [], [])
+            for chunk in chunks(tally.good_rows(reading)):
+                rows, terms = _scored(service, collection, chunk, space, options.source, tally)
+                staging.result()
+                staging = background.submit(stage, rows, terms)
+            staging.result()
         tally.fail_if_bad()
 
         with service.database.reading(connection):
             changed, keep_their_document = _drop_repeats(connection, staged, collection, tally)
             scored, tally.pending = staged.count()
-            uses = Counter[str]() if options.dry_run else staged.count_uses()
         if options.dry_run:
             tally.created, tally.replaced = scored + tally.pending - changed, tally.replaced + changed
             tally.pending -= keep_their_document
         elif scored or tally.pending:
             with service.database.writing(connection):
-                _merge(Ledger(connection, name), staged, uses, collection, space, tally)
+                _merge(Ledger(connection, name), staged, collection, space, tally)
             service.intake.reports_created += tally.created
     if tally.pending:
         message = f"{tally.pending:,} reports name documents that the catalogue lacks. Import those to analyse them."
@@ -87,19 +94,25 @@ def derived_id(row: ReportRow, source: str | None) -> str:
 
 def _scored(
     service: Service,
+    collection: CollectionRow,
     chunk: list[tuple[int, Report]],
     space: Space,
-    catalogue: dict[str, str],
     source: str | None,
     tally: Tally,
-) -> Iterator[tuple[str | None, ReportRow]]:
+) -> tuple[list[tuple[str | None, ReportRow]], list[str]]:
+    # A short transaction each time, since a long one would keep SQLite's log from being recycled.
+    with service.database.reading() as connection:
+        catalogue = catalogue_for(connection, collection.id, (report for _, report in chunk))
+    rows: list[tuple[str | None, ReportRow]] = []
+    terms: list[str] = []
     for line, report in chunk:
         try:
-            row = score_report(report, report.id or "", space, service.pseudonyms, catalogue)
+            row = score_report(report, report.id or "", space, service.pseudonyms, catalogue, terms=terms)
         except SearchrocError as error:
             tally.reject_line(line, error)
         else:
-            yield None if report.id else derived_id(row, source), row
+            rows.append((None if report.id else derived_id(row, source), row))
+    return rows, terms
 
 
 def _with_stored(
@@ -119,16 +132,14 @@ def _drop_repeats(
     Counts those that differ from it, and those of them that it scores though their document is since deleted.
     """
     if staged.number_repeats():
-        superseded = []
         for pairs in staged.superseded():
             differing = sum(bool(differences(later.row, earlier.row)) for earlier, later in pairs)
             tally.replaced += differing
             tally.duplicates += len(pairs) - differing
-            superseded += [earlier.seq for earlier, _ in pairs]
-        staged.drop(superseded)
+            staged.drop([earlier for earlier, _ in pairs])
     changed = keep_their_document = 0
     for pairs in _with_stored(connection, staged, collection.id):
-        same = [new.seq for new, old in pairs if not differences(new.row, old.row)]
+        same = [new for new, old in pairs if not differences(new.row, old.row)]
         staged.drop(same)
         tally.duplicates += len(same)
         changed += len(pairs) - len(same)
@@ -140,21 +151,17 @@ def _drop_repeats(
     return changed, keep_their_document
 
 
-def _merge(
-    ledger: Ledger, staged: StagedReports, uses: Counter[str], before: CollectionRow, space: Space, tally: Tally
-) -> None:
+def _merge(ledger: Ledger, staged: StagedReports, before: CollectionRow, space: Space, tally: Tally) -> None:
     check_still_the_same(ledger.collection, before)
-    ledger.uses.update(uses)
     tally.pending = 0
     for pairs in _with_stored(ledger.connection, staged, before.id):
         for new, old in pairs:
-            ledger.uses.subtract(terms_used_by(new.row))
             if differences(new.row, old.row):
                 tally.pending += ledger.replace(old, succeeding(new.row, old.row)).row.pending
                 tally.replaced += 1
             else:
                 tally.duplicates += 1
-        staged.drop([new.seq for new, _ in pairs])
+        staged.drop([new for new, _ in pairs])
         ledger.flush()
     scored, pending = staged.move_into(ledger)
     tally.created, tally.pending = scored + pending, tally.pending + pending

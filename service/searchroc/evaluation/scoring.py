@@ -52,7 +52,9 @@ def score_report(
     pseudonyms: Pseudonyms,
     catalogue: Mapping[str, str],
     submitted_by: str | None = None,
+    terms: list[str] | None = None,
 ) -> ReportRow:
+    """The descriptors that a scored row uses are added to `terms`, which spares unpacking them again."""
     query = space.describe(report.query, "query")
     packed_query = pack_descriptors(query)
     document: set[str] | None = None
@@ -67,6 +69,9 @@ def score_report(
     if document is not None:
         a = len(query & document)
         b, c = len(query) - a, len(document) - a
+        if terms is not None:
+            terms += query
+            terms += document
     return ReportRow(
         report_id,
         report.relevant,

@@ -6,14 +6,11 @@ They keep memory flat, and leave the collection unlocked while the file is read.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from sqlalchemy import (
     Boolean,
     Column,
-    ColumnElement,
     Connection,
-    FromClause,
     Integer,
     MetaData,
     Table,
@@ -29,9 +26,9 @@ from sqlalchemy import (
 )
 
 from searchroc.storage import documents as catalogue
-from searchroc.storage.bulk import CHUNK, chunks, insert_rows, joined
+from searchroc.storage.bulk import CHUNK, chunks, insert_rows
 from searchroc.storage.database import Database
-from searchroc.storage.ledger import Ledger
+from searchroc.storage.ledger import Ledger, terms_used_by
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored
 from searchroc.storage.tables import Opaque, documents, reports
 
@@ -60,6 +57,8 @@ def staging_connection(database: Database) -> Iterator[Connection]:
         try:
             with database.reading(connection):
                 _metadata.create_all(connection, checkfirst=False)
+                if database.is_sqlite:  # the index of ids is written in no order, so it pays to keep it at hand
+                    connection.exec_driver_sql("PRAGMA main.cache_size=-24000")
             yield connection
         finally:
             connection.invalidate()  # closing it drops the tables and frees their space
@@ -71,17 +70,15 @@ def _index_ids(connection: Connection, table: Table) -> None:
         connection.exec_driver_sql(f"ANALYZE {table.name}")
 
 
-def _row_columns(table: FromClause) -> list[ColumnElement[Any]]:
-    return [table.c[name] for name in ReportRow._fields]
-
-
 class StagedReports:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._positions = 0
+        self._uses: Counter[str] = Counter()
 
-    def add(self, rows: Sequence[tuple[str | None, ReportRow]]) -> None:
-        """A row that has no id comes with one derived from its fields."""
+    def add(self, rows: Sequence[tuple[str | None, ReportRow]], terms: list[str]) -> None:
+        """A row that has no id comes with one derived from its fields. `terms` are those that the rows use."""
+        self._uses.update(terms)
         numbered = [
             (position, derived is not None, derived or row.id, *row[1:])
             for position, (derived, row) in enumerate(rows, self._positions + 1)
@@ -103,10 +100,12 @@ class StagedReports:
         return True
 
     def superseded(self) -> Iterator[list[tuple[Stored, Stored]]]:
-        """Each row that a later one with its id follows, and that next row."""
+        """Each row that a later one with its id follows, and that next row. The earlier may then be dropped."""
         following = func.lead(_reports.c.position).over(partition_by=_reports.c.id, order_by=_reports.c.position)
         links = select(_reports.c.position, following.label("following")).subquery()
-        pairs = self._connection.execute(select(links).where(links.c.following.is_not(None))).all()
+        pairs = self._connection.execute(
+            select(links).where(links.c.following.is_not(None)).order_by(links.c.position)
+        ).all()
         for chunk in chunks(pairs, CHUNK // 2):
             rows = self._fetch([position for pair in chunk for position in pair])
             yield [(Stored(first, rows[first]), Stored(second, rows[second])) for first, second in chunk]
@@ -120,31 +119,21 @@ class StagedReports:
             yield [Stored(*entry) for entry in self._fetch([position for _, position in found]).items()]
             after = found[-1][0]
 
-    def drop(self, positions: Sequence[int]) -> None:
-        for chunk in chunks(positions):
-            self._connection.execute(delete(_reports).where(_reports.c.position.in_(chunk)))
+    def drop(self, rows: Sequence[Stored]) -> None:
+        self._uses.subtract(Counter(term for _, row in rows for term in terms_used_by(row)))
+        self._connection.execute(delete(_reports).where(_reports.c.position.in_([position for position, _ in rows])))
 
     def count(self) -> tuple[int, int]:
         """Scored and pending rows."""
         total, scored = self._connection.execute(select(func.count(), func.count(_reports.c.a))).one()
         return scored, total - scored
 
-    def count_uses(self) -> Counter[str]:
-        c = _reports.c
-        statement = select(joined(c.query_descriptors, "\t"), joined(c.document_descriptors, "\t"))
-        uses: Counter[str] = Counter()
-        for start in range(0, self._positions, CHUNK):
-            span = statement.where(c.position > start, c.position <= start + CHUNK, c.a.is_not(None))
-            for packed in self._connection.execute(span).one():
-                uses.update((packed or "").split("\t"))
-        del uses[""]
-        return uses
-
     def move_into(self, ledger: Ledger) -> tuple[int, int]:
-        """Stores every row left, in the file's order, and gives `count`. The caller accounts for `uses`."""
+        """Stores every row left, in the file's order, and gives `count`."""
         scored, pending = self.count()
         if scored or pending:
             first = ledger.reserve(self._positions, scored=scored, pending=pending)
+            ledger.uses.update(self._uses)
             values = {name: _reports.c[name] for name in ReportRow._fields} | {
                 "collection_id": literal(ledger.collection.id),
                 "seq": cast(_reports.c.position, reports.c.seq.type) + first,
@@ -155,7 +144,8 @@ class StagedReports:
         return scored, pending
 
     def _fetch(self, positions: list[int]) -> dict[int, ReportRow]:
-        statement = select(_reports.c.position, *_row_columns(_reports)).where(_reports.c.position.in_(positions))
+        columns = (_reports.c[name] for name in ReportRow._fields)
+        statement = select(_reports.c.position, *columns).where(_reports.c.position.in_(positions))
         return {row[0]: ReportRow._make(row[1:]) for row in self._connection.execute(statement)}
 
 
