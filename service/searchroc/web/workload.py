@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar, TypeVarTuple
 
 from anyio import CapacityLimiter, to_thread
 
 from searchroc.errors import Busy
+from searchroc.web.memory import run_and_release
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -32,11 +34,11 @@ class Workload:
 
     async def analyse(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         with self.admitted():
-            return await to_thread.run_sync(work, *arguments, limiter=self._analyses)
+            return await to_thread.run_sync(partial(run_and_release, work, *arguments), limiter=self._analyses)
 
     async def run_import(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """The caller is already `admitted`, since receiving the file is part of the work."""
-        return await to_thread.run_sync(work, *arguments, limiter=self._imports)
+        return await to_thread.run_sync(partial(run_and_release, work, *arguments), limiter=self._imports)
 
     async def check_health(self, work: Callable[[], T]) -> T:
         return await to_thread.run_sync(work, limiter=self._health)
