@@ -34,4 +34,4 @@ def _sentence(error: "ClientError") -> str:
         return f"{error.detail.partition(', sent as')[0]}; give one with --key or SEARCHROC_KEY"
     if error.code == "internal_error":
         return f"{error.detail}: {getattr(error, 'request_id', None)}"
-    return with_flags(error.detail.removeprefix("query: "))  # the query string, which this user never sees
+    return with_flags(error.detail)

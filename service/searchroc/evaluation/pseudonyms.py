@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+import unicodedata
 
 from pydantic import SecretStr
 
@@ -43,7 +44,7 @@ class Pseudonyms:
             digest = bytes.fromhex(shown[1])
         else:
             keyed = self._keyed.copy()
-            keyed.update(reporter.encode())
+            keyed.update(unicodedata.normalize("NFC", reporter).encode())  # an accent may be typed in two ways
             digest = keyed.digest()
         return int.from_bytes(digest, signed=True) or 1  # a snapshot reads 0 as no reporter
 

@@ -66,7 +66,7 @@ class GuardedRoute(APIRoute):
                     await self._read_json(call)
                 return await run_endpoint(call)
             except RequestValidationError as error:
-                complaints = [{**each, "loc": each["loc"][1:] or each["loc"]} for each in error.errors()]
+                complaints = [{**each, "loc": _place(each["loc"])} for each in error.errors()]
                 return self.refuse(call, invalid(complaints, self._body_fields))
             except SearchrocError as error:
                 return self.refuse(call, error)
@@ -113,6 +113,11 @@ class GuardedRoute(APIRoute):
         hint = get_type_hints(self.endpoint).get(argument)
         models = [each for each in (*get_args(hint), hint) if isinstance(each, type) and issubclass(each, BaseModel)]
         return [field.alias or name for model in models for name, field in model.model_fields.items()]
+
+
+def _place(location: tuple[str | int, ...]) -> tuple[str | int, ...]:
+    """Without FastAPI's first step. Alone, its "query" would read as the report's field of that name."""
+    return location if location == ("body",) else location[1:]
 
 
 def guarded_router(prefix: str, tag: str) -> APIRouter:

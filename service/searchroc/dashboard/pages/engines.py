@@ -4,14 +4,9 @@ from searchroc.dashboard.pages import verdicts
 from searchroc.dashboard.pages.view import Context, View
 from searchroc.dashboard.parameters import EngineOptions
 from searchroc.dashboard.phrases import is_rough
-from searchroc.evaluation.analyses.cautions import FEW_UNITS, inference_notes
 from searchroc.evaluation.analyses.engines import engines
-from searchroc.evaluation.analyses.selection import select
 from searchroc.evaluation.analyses.summary import engine_names
-from searchroc.evaluation.analyses.wording import listed
-from searchroc.schemas.base import Note
-from searchroc.schemas.monitoring import EngineFigures
-from searchroc.schemas.parameters import EngineParams, Inference, Selection
+from searchroc.schemas.parameters import EngineParams, Selection
 
 
 def gather(view: View[EngineOptions]) -> Context:
@@ -30,17 +25,4 @@ def gather(view: View[EngineOptions]) -> Context:
         for engine in answer.engines
         if engine.differences and engine.differences[0].queries
     }
-    # The answer's own notes are about the ranking metrics; the shares and areas need the usual ones too.
-    sample_notes = inference_notes(select(view.service, view.name, view.params(Inference)))
-    if len(answer.engines) > 1:
-        sample_notes += _thin_engine_notes(answer.engines)
-    return {"answer": answer, "sample_notes": sample_notes, "rivals": sorted(rivals), "differences": differences}
-
-
-def _thin_engine_notes(figures: list[EngineFigures]) -> list[Note]:
-    """A large selection can hide an engine with little of its own."""
-    thin = [
-        each.engine or "reports without an engine" for each in figures if (each.queries or each.reports) < FEW_UNITS
-    ]
-    message = f"the figures rest on fewer than {FEW_UNITS} queries, and are rough."
-    return [Note(code="few_queries", message=f"For {listed(thin)}: {message}")] if thin else []
+    return {"answer": answer, "rivals": sorted(rivals), "differences": differences}

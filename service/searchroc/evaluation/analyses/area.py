@@ -60,10 +60,11 @@ def area_of_scores(scores: ScoredSample) -> ScoreArea:
 
 
 def smoothing_notes(smoothed: float, empirical: Area, subject: str = "the area") -> list[Note]:
-    if abs(smoothed - empirical.value) <= max(empirical.standard_error or 0, 1e-4):
+    if abs(smoothed - empirical.value) <= max(empirical.standard_error or 0, 0.001):
         return []
+    beyond = ", more than its standard error" if empirical.standard_error else ""
     message = (
-        f"Smoothing moves {subject} from {empirical.value:.3f} to {smoothed:.3f}, more than its standard error. "
+        f"Smoothing moves {subject} from {empirical.value:.3f} to {smoothed:.3f}{beyond}. "
         "Values that bunch together do not suit a kernel; trust the unsmoothed area."
     )
     return [Note(code="smoothing_bias", message=message)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from searchroc import limits
 from searchroc.errors import InvalidInput, suggestion
-from searchroc.evaluation.analyses.cautions import FEW_UNITS, selection_notes
+from searchroc.evaluation.analyses.cautions import FEW_UNITS, inference_notes, selection_notes
 from searchroc.evaluation.analyses.judged import Judged, was_shown
 from searchroc.evaluation.analyses.rankings import EngineRankings, rank_engine
 from searchroc.evaluation.analyses.selection import Selected, select, select_from
@@ -44,6 +44,7 @@ def engines(service: Service, name: str, params: EngineParams) -> Engines:
         raise InvalidInput.at("against", f"no selected report names the engine {params.against!r}. {cure}")
 
     notes = [note for note in selection_notes(selected, pending_counts=True) if note.code != "repeated_judgements"]
+    notes += inference_notes(selected)
     wanted = [engine for engine in present if params.engine in (None, engine)]
     if len(wanted) > limits.ENGINES:
         message = f"These are the {limits.ENGINES} of {len(wanted):,} engines with the most reports."
@@ -159,8 +160,12 @@ def _notes(figures: list[EngineFigures], k: int) -> list[Note]:
     cautions: dict[str, tuple[Callable[[EngineFigures], object], str]] = {
         "no_ranks": (lambda each: not each.queries, "no report gives a `rank`, so there are no ranking metrics."),
         "few_queries": (
-            lambda each: 0 < min([each.queries, *(d.queries for d in each.differences or [])]) < FEW_UNITS,
-            f"the ranking metrics or their differences rest on fewer than {FEW_UNITS} queries, and are rough.",
+            lambda each: (
+                0
+                < min([each.queries or each.reports, *(d.queries for d in each.differences or [] if d.queries)])
+                < FEW_UNITS
+            ),
+            f"the figures or their differences rest on fewer than {FEW_UNITS} queries, and are rough.",
         ),
         "sparse_judgements": (
             lambda each: each.judged is not None and each.judged < 0.8,
