@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint requirements.lock
 
-.PHONY: help demo install test lint benchmark calibration lock
+.PHONY: help demo install test lint benchmark calibration openapi lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' Makefile
@@ -27,6 +27,9 @@ benchmark: install ## Measure speed
 
 calibration: install ## Measure how often intervals and tests are right
 	$(BIN)/python -m tests.benchmarks.calibration
+
+openapi: install ## Bring docs/openapi.json up to date, unless that would break programs
+	$(BIN)/python -m tests.compatibility.contract
 
 lock: $(BIN)/pip ## Bring requirements.lock up to date with pyproject.toml
 	$(INSTALL) uv
