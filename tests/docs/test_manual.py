@@ -1,0 +1,63 @@
+"""The manual against the product."""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from searchroc.evaluation.measures import list_measures
+from tests.support.programs import need_program
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Only the dashboard shows these, and without their codes.
+PAGE_ONLY_NOTES = {"imported_run", "points_left_out"}
+
+
+def text_of(path):
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", text_of(page)):
+        name, _, anchor = target.partition("#")
+        path = page.parent / name if name else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(path), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], target
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text_of("README.md")] == []
+
+
+def test_the_readmes_calls_give_the_answers_shown(demo_server):
+    calls = re.findall(r"^\$ curl (.*)\n(.*)", text_of("README.md"), re.MULTILINE)
+    assert len(calls) >= 5
+    for arguments, shown in calls:
+        command = [
+            need_program("curl"),
+            "--noproxy",
+            "*",
+            *shlex.split(arguments.replace("http://127.0.0.1:8000", demo_server.url)),
+        ]
+        answer = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        assert re.fullmatch(".*".join(re.escape(part.strip()) for part in shown.split("…")), answer), answer
+    demo_server.http.delete("/v1/collections/library")
+
+
+def test_every_measure_stands_in_the_methods_with_its_formula():
+    for each in list_measures().measures:
+        aliases = ", ".join(f"`{alias}`" for alias in each.aliases)
+        assert f"| `{each.name}` | {aliases} | {each.formula} | {each.type} |" in text_of("docs/methods.md")
+
+
+def test_every_note_code_is_explained():
+    source = "".join(map(text_of, (ROOT / "service").rglob("*.py")))
+    codes = set(re.findall(r'(?:code=|\.note\(\s*)"(\w+)"', source)) - PAGE_ONLY_NOTES
+    assert len(codes) > 30
+    assert {code for code in codes if f"`{code}`" not in text_of("docs/api.md")} == set()
