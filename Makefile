@@ -3,6 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint requirements.lock
 
+# Modules are compiled as they are first used. Without keeping that work, each start would take many seconds.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: help demo install test lint benchmark calibration openapi lock
 
 help: ## List these targets
