@@ -8,7 +8,7 @@ down_revision = None
 
 OPAQUE = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 COUNTERS = (
-    *("space_revision", "revision", "catalogue_revision", "last_seq"),
+    *("space_revision", "revision", "catalogue_revision", "last_seq", "counted_seq"),
     *("scored_count", "pending_count", "descriptor_count", "document_count"),
 )
 

@@ -86,3 +86,20 @@ def test_the_least_recently_used_entry_leaves_a_full_cache():
         cache.refresh(key, lambda old, key=key: found.__setitem__(key, old is not None) or memoryview(bytes(100)))
     assert found == {"a": True, "b": False, "c": False}
     assert cache.nbytes == 200
+
+
+def test_n_is_exact_whether_or_not_a_reports_uses_were_counted_yet(service):
+    def report(number):
+        return {"id": str(number), "query": f"own{number} pair{number // 2}", "document": "all", "relevant": True}
+
+    def dimensions():
+        return area(service, "c", AreaParams()).sample.dimensions
+
+    for start in range(0, 2400, 600):
+        put(service, *map(report, range(start, start + 600)))
+    put(service, report(2400), report(2401), report(2402) | {"relevant": False}, report(2402))
+    assert dimensions() == 2403 + 1202 + 1
+    for number, lost in [(2402, 2), (2400, 1), (0, 1), (1, 2), (2401, 2)]:
+        before = dimensions()
+        reports.delete_report(service, "c", str(number))
+        assert dimensions() == before - lost

@@ -2,35 +2,20 @@
 
 from collections import Counter
 
-from sqlalchemy import Connection, delete, text
+from sqlalchemy import Connection, delete
 
-from searchroc.storage import collections
+from searchroc.storage import collections, descriptors
 from searchroc.storage.bulk import chunks, insert_rows
-from searchroc.storage.rows import CollectionRow, ReportRow, Stored, now_micros, pack_content, unpack_descriptors
+from searchroc.storage.descriptors import terms_used_by
+from searchroc.storage.rows import CollectionRow, ReportRow, Stored, now_micros
 from searchroc.storage.tables import changes, reports
 
 # A snapshot more revisions behind than this is loaded afresh.
 LOGGED_REVISIONS = 100_000
 
-_ENTRIES = {"sqlite": "json_each(:uses)", "postgresql": "json_each_text(CAST(:uses AS json))"}
-# Each takes its terms as one JSON object, and the row counts tell how N moved.
-_USE_STATEMENTS = {
-    dialect: (
-        text(f"INSERT INTO descriptors SELECT :id, key, 0 FROM {entries} WHERE true ON CONFLICT DO NOTHING"),
-        text(
-            f"INSERT INTO descriptors SELECT :id, key, CAST(value AS bigint) FROM {entries} WHERE true "
-            "ON CONFLICT (collection_id, term) DO UPDATE SET uses = descriptors.uses + excluded.uses"
-        ),
-        text(f"DELETE FROM descriptors WHERE collection_id = :id AND uses = 0 AND term IN (SELECT key FROM {entries})"),
-    )
-    for dialect, entries in _ENTRIES.items()
-}
-
-
-def terms_used_by(row: ReportRow) -> list[str]:
-    if row.pending:
-        return []
-    return unpack_descriptors(row.query_descriptors) + unpack_descriptors(row.document_descriptors)
+# Counting uses rewrites pages all over the descriptors' table. N needs the counts only when one may fall
+# to 0, so those of new reports wait until then, or until there are this many.
+_MOST_UNCOUNTED = 2_000
 
 
 class Ledger:
@@ -44,19 +29,26 @@ class Ledger:
         self._last_seq = self._flushed_seq = self.collection.last_seq
         self._scored, self._pending = self.collection.scored_count, self.collection.pending_count
         self._descriptors = self.collection.descriptor_count
+        self._only_appends, self._counts_uses = True, False
         self._unwritten: dict[int, ReportRow | None] = {}
         self._logged: set[int] = set()
 
     def add(self, row: ReportRow) -> Stored:
         self._last_seq += 1
+        self.uses.update(terms_used_by(row))
         return self._put(self._last_seq, row if row.reported_at is not None else row._replace(reported_at=self.now))
 
     def replace(self, old: Stored, row: ReportRow) -> Stored:
-        self.remove(old)
+        if terms_used_by(row) == terms_used_by(old.row):
+            self._count(old.row, -1)
+        else:
+            self.remove(old)
+            self.uses.update(terms_used_by(row))
         return self._put(old.seq, row)
 
     def remove(self, old: Stored) -> None:
         self._unwritten[old.seq] = None
+        self._only_appends = False
         self._count(old.row, -1)
         self.uses.subtract(terms_used_by(old.row))
 
@@ -70,6 +62,40 @@ class Ledger:
         return before
 
     def flush(self) -> None:
+        if not self._counts_uses:
+            self._counts_uses = True
+            self.uses.update(descriptors.uncounted_uses(self.connection, self.collection))
+        self._write_rows()
+        self._descriptors += descriptors.count_uses(self.connection, self.collection.id, self.uses)
+        self.uses.clear()
+
+    def finish(self) -> CollectionRow:
+        """Call once, last. Gives the collection as the commit will leave it."""
+        before = self.collection
+        if self._only_appends and not self._counts_uses and self._last_seq - before.counted_seq < _MOST_UNCOUNTED:
+            self._write_rows()
+            self._descriptors += descriptors.introduce(self.connection, before.id, self.uses)
+        else:
+            self.flush()
+        counted_seq = self._last_seq if self._counts_uses else before.counted_seq
+        if self._logged:
+            expired = changes.c.revision <= before.revision - LOGGED_REVISIONS
+            self.connection.execute(delete(changes).where(changes.c.collection_id == before.id, expired))
+        elif self._last_seq == before.last_seq:
+            moved = counted_seq != before.counted_seq
+            return collections.change(self.connection, before, counted_seq=counted_seq) if moved else before
+        return collections.change(
+            self.connection,
+            before,
+            revision=before.revision + 1,
+            last_seq=self._last_seq,
+            counted_seq=counted_seq,
+            scored_count=self._scored,
+            pending_count=self._pending,
+            descriptor_count=self._descriptors,
+        )
+
+    def _write_rows(self) -> None:
         collection_id, revision = self.collection.id, self.collection.revision + 1
         outdated = [seq for seq in self._unwritten if seq <= self._flushed_seq]
         for chunk in chunks(outdated):
@@ -83,31 +109,10 @@ class Ledger:
         insert_rows(self.connection, reports, rows)
         self._unwritten.clear()
         self._flushed_seq = self._last_seq
-        self._flush_uses()
-
-    def finish(self) -> CollectionRow:
-        """Call once, last. Gives the collection as the commit will leave it."""
-        self.flush()
-        before = self.collection
-        if self._logged:
-            expired = changes.c.revision <= before.revision - LOGGED_REVISIONS
-            self.connection.execute(delete(changes).where(changes.c.collection_id == before.id, expired))
-        elif self._last_seq == before.last_seq:
-            return before
-        return collections.change(
-            self.connection,
-            before,
-            revision=before.revision + 1,
-            last_seq=self._last_seq,
-            scored_count=self._scored,
-            pending_count=self._pending,
-            descriptor_count=self._descriptors,
-        )
 
     def _put(self, seq: int, row: ReportRow) -> Stored:
         self._unwritten[seq] = row
         self._count(row, 1)
-        self.uses.update(terms_used_by(row))
         return Stored(seq, row)
 
     def _count(self, row: ReportRow, step: int) -> None:
@@ -115,14 +120,3 @@ class Ledger:
             self._pending += step
         else:
             self._scored += step
-
-    def _flush_uses(self) -> None:
-        introduce, adjust, retire = _USE_STATEMENTS[self.connection.dialect.name]
-        for chunk in chunks(((term, step) for term, step in self.uses.items() if step), 50_000):
-            parameters = {"id": self.collection.id, "uses": pack_content(dict(chunk))}
-            counted = {"preserve_rowcount": True}
-            self._descriptors += self.connection.execute(introduce, parameters, execution_options=counted).rowcount
-            self.connection.execute(adjust, parameters)
-            if any(step < 0 for _, step in chunk):
-                self._descriptors -= self.connection.execute(retire, parameters).rowcount
-        self.uses.clear()

@@ -24,6 +24,7 @@ class CollectionRow(NamedTuple):
     revision: int
     catalogue_revision: int
     last_seq: int
+    counted_seq: int
     scored_count: int
     pending_count: int
     descriptor_count: int

@@ -28,7 +28,8 @@ from sqlalchemy import (
 from searchroc.storage import documents as catalogue
 from searchroc.storage.bulk import CHUNK, chunks, insert_rows
 from searchroc.storage.database import Database
-from searchroc.storage.ledger import Ledger, terms_used_by
+from searchroc.storage.descriptors import terms_used_by
+from searchroc.storage.ledger import Ledger
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored
 from searchroc.storage.tables import Opaque, documents, reports
 

@@ -41,6 +41,8 @@ collections = Table(
     Column("revision", BigInteger, nullable=False, server_default="0"),
     Column("catalogue_revision", BigInteger, nullable=False, server_default="0"),
     Column("last_seq", BigInteger, nullable=False, server_default="0"),
+    # Later reports' descriptors have their rows in `descriptors`, but are not yet in `uses`.
+    Column("counted_seq", BigInteger, nullable=False, server_default="0"),
     Column("scored_count", BigInteger, nullable=False, server_default="0"),
     Column("pending_count", BigInteger, nullable=False, server_default="0"),
     Column("descriptor_count", BigInteger, nullable=False, server_default="0"),
