@@ -72,8 +72,11 @@ def test_reports_fill_320_days_and_stop_at_the_present(now):
     assert 67 <= min(per_day.values()) < max(per_day.values()) <= 249
 
 
-def test_the_seed_decides_the_library(library):
-    assert simulate(NOW) == library
+def test_the_seed_decides_the_library_and_the_date_only_its_times(library):
+    def undated(simulation):
+        return simulation.documents, [dict(each) | {"reported_at": None} for each in simulation.reports]
+
+    assert undated(simulate(NOW + timedelta(days=3, hours=5))) == undated(library)
     assert simulate(NOW, seed=2).documents != library.documents
 
 

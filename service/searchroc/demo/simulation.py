@@ -19,6 +19,7 @@ DOCUMENTS = 31_000
 DAYS = 320
 FEWEST_DAILY_REPORTS = 67
 MOST_DAILY_REPORTS = 249
+REPORTS = 50_000
 QUERIES = 2_200
 READERS = 900
 
@@ -44,7 +45,7 @@ class _Reader:
 
 
 def simulate(today: datetime, seed: int = 1) -> Simulation:
-    """The library as it stands at the moment `today`. Equal arguments give an equal library."""
+    """The library as it stands at the moment `today`. The date moves the reports' times and nothing else."""
     random = Random(seed)
     catalogue = simulate_catalogue(DOCUMENTS, random)
     searches = simulate_searches(QUERIES, catalogue, random)
@@ -52,19 +53,28 @@ def simulate(today: datetime, seed: int = 1) -> Simulation:
         _Reader(f"reader-{number:04}", random.gauss(0, 0.5), random.betavariate(1, 24))
         for number in range(1, READERS + 1)
     ]
-    times = list(_report_times(today.astimezone(UTC), random))
+    times = list(_report_times(today.astimezone(UTC), Random(seed)))
     return Simulation([each.record for each in catalogue], _reports(times, searches, readers, random))
 
 
 def _report_times(now: datetime, random: Random) -> Iterator[datetime]:
     last_midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
-    for days_ago in reversed(range(DAYS)):
-        midnight = last_midnight - timedelta(days=days_ago)
-        usual = 100 if midnight.weekday() >= 5 else 180
-        count = min(max(round(random.gauss(usual, usual / 6)), FEWEST_DAILY_REPORTS), MOST_DAILY_REPORTS)
+    midnights = [last_midnight - timedelta(days=days_ago) for days_ago in reversed(range(DAYS))]
+    for midnight, count in zip(midnights, _daily_counts(midnights, random), strict=True):
         seconds = min(now - midnight, timedelta(days=1)).total_seconds()
         for share in sorted(random.triangular(0, 1, 0.6) for _ in range(count)):
             yield midnight + timedelta(seconds=int(share * seconds))
+
+
+def _daily_counts(days: list[datetime], random: Random) -> list[int]:
+    def allowed(count: float) -> int:
+        return min(max(round(count), FEWEST_DAILY_REPORTS), MOST_DAILY_REPORTS)
+
+    counts = [allowed(random.gauss(1, 1 / 6) * (100 if day.weekday() >= 5 else 180)) for day in days]
+    while missing := REPORTS - sum(counts):
+        index = random.randrange(len(counts))
+        counts[index] = allowed(counts[index] + (1 if missing > 0 else -1))
+    return counts
 
 
 def _reports(times: list[datetime], searches: list[Search], readers: list[_Reader], random: Random) -> list[Report]:
