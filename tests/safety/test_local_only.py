@@ -52,9 +52,10 @@ def test_a_local_host_header_does_not_make_another_machine_local(peer, is_local)
 def test_the_first_key_closes_the_service_and_revoking_it_does_not_open_it(sqlite_url, tmp_path):
     with Server(sqlite_url) as server:
         ok(server.http.get("/v1/collections"))
-        printed = run_command("keys", "create", "--role", "read", database_url=sqlite_url).stdout
-        assert re.fullmatch(r"\S{40,}\n", printed)
-        key = printed.strip()
+        printed = run_command("keys", "create", "--role", "read", database_url=sqlite_url)
+        assert re.fullmatch(r"\S{40,}\n", printed.stdout)
+        assert str(tmp_path / "searchroc.db") in printed.stderr
+        key = printed.stdout.strip()
         assert server.http.get("/v1/collections").headers["www-authenticate"] == "Bearer"
         ok(server.http.get("/v1/collections", headers=bearer(key) | {"Host": "library.example", "Via": "1.1 proxy"}))
         ok(server.http.get("/healthz", headers={"Host": "library.example"}))

@@ -102,6 +102,12 @@ def create_key(role: "Role", collection: str | None, label: str | None, database
             names = {row.name for row in collections.find_all(connection)}
         is_first = not keys.list_keys(opened)
         click.echo(keys.create_key(opened, role, collection, label))
+    if is_first and not names:
+        # Most often the command was run in another folder than the service.
+        where = Path(opened.url.database or "").resolve() if opened.is_sqlite else opened.url
+        click.echo(
+            f"Note: the key is in {where}, which is empty. If the service has another, give --database.", err=True
+        )
     if collection is not None and collection not in names:
         click.echo(f"Note: this database has no collection {collection!r} yet.", err=True)
     if is_first and role != "admin":
