@@ -120,3 +120,51 @@ def test_few_queries_are_insufficient_however_many_reports(sqlite_server):
     answer = sqlite_server.new_collection().add(simulated(2000, queries=8)).get("recommendation")
     assert (answer["verdict"], answer["measure"], answer["threshold"]) == ("insufficient_data", "jaccard", 0.6)
     assert answer["patch"] is None
+
+
+def test_a_new_measure_is_set_beside_the_old_one_at_its_own_best_threshold(judged):
+    answer, alone = judged.get("recommendation"), judged.get("threshold", measure="jaccard")
+    assert answer["retuned_held_out"] == alone["held_out"]
+    assert f"only choosing a new threshold would accept {alone['held_out']['fmr']:.0%}" in answer["explanation"]
+
+
+def test_measures_in_one_group_are_not_interchangeable_if_their_areas_differ(judged):
+    answer = judged.get("recommendation", tolerance=1)
+    assert len(answer["groups"]) == 1
+    assert (answer["measure"], answer["measure_test"]["passed"]) == ("query_coverage", True)
+    assert "jaccard" not in answer["interchangeable"]
+
+
+def test_the_threshold_in_words_matches_the_same_reports_as_the_exact_one(sqlite_server):
+    # 1 − 100/301 and 1 − 99/298 agree to four digits.
+    close = [with_counts(*counts, f"q{n}") for n in range(60) for counts in ((100, 0, 201, True), (99, 0, 199, False))]
+    collection = sqlite_server.new_collection().add(close)
+    answer = collection.get("recommendation")
+    assert answer["rounded_threshold"] == 0.66778 and "to 0.66778." in answer["explanation"]
+    assert collection.get("error-rates", threshold=answer["rounded_threshold"])["youden"] == 1
+
+
+def test_a_target_that_the_held_out_part_misses_is_said_to_be_missed(sqlite_server):
+    def period(day, nearest_wrong):
+        pairs = [(n, counts) for n in range(50) for counts in ((3, 0, 1, True), (*nearest_wrong, False))]
+        return [with_counts(*counts, f"q{n}", reported_at=day) for n, counts in pairs]
+
+    collection = sqlite_server.new_collection().add(period("2026-01-01", (1, 2, 5)) + period("2026-02-01", (3, 0, 1)))
+    params = {"rule": "fmr", "target": 0.1, "split": "time", "holdout": 0.5}
+    assert "target_missed" in codes(collection.get("threshold", **params))
+    assert "100%, above the target of 10%, by more" in collection.get("recommendation", **params)["explanation"]
+    assert "target_missed" not in codes(collection.get("threshold", **params | {"to": "2026-01-01", "split": "query"}))
+
+
+@pytest.mark.parametrize("route", ["threshold", "study", "recommendation", "comparison", "trend"])
+def test_every_answer_that_builds_on_a_reversed_measure_says_so(sqlite_server, judged, route):
+    reversed_ = sqlite_server.new_collection().add(simulated(300, signal=-1.5))
+    assert "area_below_chance" in codes(reversed_.get(route))
+    assert "area_below_chance" not in codes(judged.get(route))
+
+
+@pytest.mark.parametrize("route", ["auc", "comparison"])
+def test_an_area_near_1_on_few_queries_is_called_rough(sqlite_server, judged, route):
+    sharp = sqlite_server.new_collection().add(simulated(800, queries=40, signal=9))
+    assert "area_near_limit" in codes(sharp.get(route))
+    assert "area_near_limit" not in codes(judged.get(route))

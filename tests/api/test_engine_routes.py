@@ -105,3 +105,17 @@ def test_readers_answers_on_one_result_combine_by_majority(collection):
 def test_two_results_that_claim_one_rank_cannot_push_precision_past_one(collection):
     collection.add(live("a", "fish", 1, True) + live("a", "rice", 1, True))
     assert collection.get("engines", k=1)["engines"][0]["precision"] == 1
+
+
+def test_a_shared_rank_goes_to_the_later_answer_whatever_the_order_of_arrival(sqlite_server):
+    old, new = live("a", "fish", 1, False)[0] | {"reported_at": "2026-01-01"}, live("a", "rice", 1, True)[0]
+    for reports in ([old, new], [new, old]):
+        assert sqlite_server.new_collection().add(reports).get("engines", k=1)["engines"][0]["precision"] == 1
+
+
+def test_judgements_that_a_run_never_retrieved_are_pointed_out_where_they_count(sqlite_server):
+    run = [each | {"from_run": True} for each in live("a", "soil", 1, True, False) + live("a", "rice", None, True)]
+    collection = sqlite_server.new_collection().add(run)
+    assert "unretrieved_judgements" in codes(collection.get("auc"))
+    assert "readers saw" not in collection.get("recommendation")["explanation"]
+    assert "unretrieved_judgements" not in codes(collection.get("auc", max_rank=10)) | codes(collection.get("engines"))

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -91,6 +92,33 @@ def test_a_baseline_that_was_asked_for_must_exist(sqlite_server):
     assert collection.get("check", baseline="30d")["status"] == "insufficient_data"
     answer = collection.get("check", min_auc=0.5)
     assert answer["status"] == "ok" and "no_baseline" in codes(answer)
+
+
+def test_a_fall_cannot_hide_among_pending_reports(with_history):
+    unknown = [{"query": f"new {n % 300}", "document_id": f"uncatalogued {n}", "relevant": False} for n in range(2000)]
+    answer = with_history.add(simulated(200, queries=300, seed=1) + unknown).get("check")
+    (failed,) = (each for each in answer["conditions"] if each["failed"])
+    assert (failed["name"], failed["value"]) == ("share_relevant_fell", answer["window"]["relevant"] / 2200)
+
+
+@pytest.mark.parametrize("queries", [1, 2])
+def test_a_bad_week_on_too_few_queries_is_not_called_ok(with_history, queries):
+    week = [with_counts(1, 1, 1, n % 2 == 0 and n % 10 != 0, f"q{n % queries}") for n in range(100)]
+    assert with_history.add(week).get("check")["status"] == "insufficient_data"
+
+
+def test_reasons_tell_apart_figures_that_round_alike_and_name_the_engine(with_history):
+    with_history.add(simulated(800, queries=300, seed=1))
+    area = with_history.get("auc", last="7d")["auc"]
+    figures = re.findall(r"0\.\d+", with_history.get("check", min_auc=area + 1e-5)["reasons"][0])
+    assert float(figures[0]) < float(figures[1])
+    assert "'other'" in with_history.get("check", engine="other")["reasons"][0]
+
+
+def test_reports_dated_in_the_future_are_pointed_out(sqlite_server):
+    collection = sqlite_server.new_collection().add(simulated(5) + aged(simulated(1), -400))
+    assert "future_reports" in codes(collection.get("auc"))
+    assert "future_reports" not in codes(collection.get("auc", last="7d"))
 
 
 def answers(query, yes, no, document="anything", **fields):

@@ -83,7 +83,7 @@ def test_sparse_judgements_qualify_a_difference_between_engines(service):
 def test_a_report_is_explained_by_its_descriptors(service):
     words = page_words(service.new_collection().add(THREE), "/report", id="a/1?")
     assert "under jaccard is 0.667" in words and "does not match , which contradicts" in words
-    assert "Shared a = 1 soil Only in the query b = 1 salin Only in the record c = 1 rice" in words
+    assert "Shared a = 1 soil Only in the query b = 1 salin Only in the document c = 1 rice" in words
 
 
 def test_pages_of_a_list_follow_on(service):

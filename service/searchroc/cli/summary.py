@@ -68,11 +68,12 @@ def _figures(area: "Area", rates: "ErrorRates") -> list[tuple[str, ...]]:
             return label, "-", "-", ""
         return label, format(value, spec), " to ".join(format(end, spec) for end in interval or ()) or "-", remark
 
+    too_few = area.interval is None or any(note.code in ("few_queries", "few_reports") for note in area.notes)
     false_matches = f"{rates.false_matches or 0:,} of {rates.sample.non_relevant:,}"
     misses = f"{rates.false_non_matches or 0:,} of {rates.sample.relevant:,}"
     return [
         ("", "value", f"{100 * rates.confidence:g}% interval", ""),
-        row("Area under the ROC curve", area.auc, area.interval, ".3f", area.grade or ""),
+        row("Area under the ROC curve", area.auc, area.interval, ".3f", "" if too_few else area.grade or ""),
         row("Area within queries", area.within_query_auc, None, ".3f", ""),
         row("False match rate", rates.fmr, rates.fmr_interval, ".1%", false_matches),
         row("False non-match rate", rates.fnmr, rates.fnmr_interval, ".1%", misses),

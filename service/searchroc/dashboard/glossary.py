@@ -2,8 +2,8 @@
 
 TERMS = {
     "Report": "One reader's yes or no to “was this result relevant?”.",
-    "Descriptor": "A word or subject term of a query or a record, reduced to its stem.",
-    "Measure": "A formula that scores a query and a record by the descriptors that they do and do not share.",
+    "Descriptor": "A word or subject term of a query or a document, reduced to its stem.",
+    "Measure": "A formula that scores a query and a document by the descriptors that they do and do not share.",
     "Dissimilarity": "A measure's score, from 0 (alike) to 1 (unlike).",
     "Threshold": "The greatest dissimilarity that still counts as a match.",
     "Area": "The chance that the measure puts a relevant result nearer than a non-relevant one: 0.5 is a coin toss.",
@@ -27,5 +27,5 @@ TERMS = {
     "Reciprocal rank": "1 if the first result is relevant, 1/2 if the second is the first relevant one, and so on.",
     "Average precision": "Precision at each relevant result, averaged; it rewards finding them all, and early.",
     "At least": "The low end of the interval: the true share of “no” is very probably no smaller.",
-    "Mismatch": "A query and a record on which at least half the readers contradict the descriptors.",
+    "Mismatch": "A query and a document on which at least half the readers contradict the descriptors.",
 }

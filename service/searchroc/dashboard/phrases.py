@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 
 from searchroc.evaluation.analyses import wording
+from searchroc.evaluation.analyses.cautions import ASK_FOR_ADVICE
 from searchroc.schemas.base import Interval, Note
 from searchroc.schemas.parameters import Selection
 from searchroc.schemas.reports import ContentOut
@@ -22,9 +23,11 @@ _REWORDED = {
     "empty_part": {", or change `holdout`": ""},
     "periods_left_out": {"with `from` and `to`": "by date"},
     "repeated_judgements": {"Select one with `engine`": "Select one engine"},
+    "unretrieved_judgements": {"give `max_rank`": "set “Down to rank” under Change, above"},
+    "sparse_judgements": {"give a smaller `k`": "choose fewer top positions"},
     "no_ranks": {"`rank`": "rank"},
     "degenerate_threshold": {
-        "Ask for a recommendation to find one that suits this measure": "Try another threshold",
+        ASK_FOR_ADVICE: "Try another threshold.",
         "Give rule=youden to let": "Choose a rule to let",
     },
 }

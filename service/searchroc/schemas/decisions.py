@@ -110,6 +110,8 @@ class Recommendation(SplitAnalysis):
     measure: str
     """The measure to use: the current one unless the verdict is `switch`."""
     threshold: float
+    rounded_threshold: float
+    """A short decimal that matches the same reports."""
     explanation: str
     held_out: PartRates
     """The errors to expect with `measure` and `threshold`."""
@@ -117,8 +119,12 @@ class Recommendation(SplitAnalysis):
     """The body of the PATCH to the collection that adopts a `switch`."""
     current: Setting
     current_held_out: PartRates
+    retuned_held_out: PartRates | None
+    """When the measure changes: the errors of the current one at the threshold that the rule would give it."""
     candidate: Setting | None
     """What the training part proposed."""
     groups: list[list[str]] | None
+    interchangeable: list[str] | None
+    """The others in the group of `measure` whose area is within 0.02 of its own."""
     measure_test: HeldOutTest | None
     threshold_test: HeldOutTest | None

@@ -23,7 +23,7 @@ POOR_COVERAGE = 0.90
 LEAST_WARNED_IF_POOR = 0.90
 MOST_WARNED_IF_SOUND = 0.05
 _METHODS = {"mann_whitney": "area, Mann-Whitney", "empirical_likelihood": "area, empirical likelihood"}
-_ABOUT_THE_SAMPLE = {"few_queries", "few_reports", "uneven_queries", "query_effects_ignored"}
+_ABOUT_THE_SAMPLE = {"few_queries", "few_reports", "uneven_queries", "area_near_limit", "query_effects_ignored"}
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,14 @@ def _settings(run: Run) -> Iterator[Setting]:
             lambda rng, count=queries: library.draw(rng, zipf_queries(rng, count, 2_000)),
             population,
         )
+    for area_wanted, separation in ((0.95, 4.0), (0.99, 6.0)):
+        sharp = Library(separation=separation)
+        for queries in (40, 100):
+            yield Setting(
+                f"Simulated, {queries} queries, an area near {area_wanted}",
+                lambda rng, count=queries, sharp=sharp: sharp.draw(rng, even_queries(count)),
+                population_of(sharp),
+            )
     for source, title in TITLES.items() if run.reference_folder else ():
         reports = reference_reports(run, source)
         yield Setting(f"{title}, resampled", query_resampler(reports), Population(reports), at_default_too=True)

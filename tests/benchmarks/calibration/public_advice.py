@@ -19,7 +19,7 @@ def check_public_advice(run: Run) -> None:
             import_reference(run, source, name, analyzer)
             answer = recommendation(run.service, name, RecommendationParams())
             new, old = answer.held_out.youden, answer.current_held_out.youden
-            setting = f"`{answer.measure}` at {threshold_text(answer.threshold)}"
+            setting = f"`{answer.measure}` at {threshold_text(answer.rounded_threshold)}"
             print_row(TITLES[source], analyzer, setting, f"{new:.3f}", f"{old:.3f}")
             run.expect(new > old, f"{name}: the recommended setting beats Jaccard at 0.6")
             explanations.append(f"\n{TITLES[source]}, {analyzer}: {answer.explanation}")

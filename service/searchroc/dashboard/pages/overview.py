@@ -3,14 +3,15 @@
 from searchroc.dashboard.pages import verdicts
 from searchroc.dashboard.pages.view import Context, View
 from searchroc.dashboard.parameters import OverviewOptions
+from searchroc.evaluation.analyses.cautions import FEWEST_UNITS
 from searchroc.evaluation.analyses.check import check
-from searchroc.evaluation.analyses.recommendation import FEWEST_UNITS, recommendation
+from searchroc.evaluation.analyses.recommendation import recommendation
 from searchroc.evaluation.analyses.summary import fitting_step, summary
 from searchroc.evaluation.analyses.trend import trend
 from searchroc.schemas.parameters import CheckParams, OneSetting, RecommendationParams, TrendParams
 
-# About a threshold, which neither the share relevant nor the area depends on.
-_NOT_ABOUT_THE_TREND = "degenerate_threshold"
+# The trend shows no threshold, and the area's own card has the other note.
+_NOT_ABOUT_THE_TREND = ("degenerate_threshold", "area_below_chance")
 
 
 def gather(view: View[OverviewOptions]) -> Context:
@@ -36,5 +37,5 @@ def gather(view: View[OverviewOptions]) -> Context:
         "explanation": verdicts.paragraphs(recommended.explanation),
         "step": step,
         "periods": [period for period in over_time.periods if period.reports],
-        "trend_notes": [note for note in over_time.notes if note.code != _NOT_ABOUT_THE_TREND],
+        "trend_notes": [note for note in over_time.notes if note.code not in _NOT_ABOUT_THE_TREND],
     }

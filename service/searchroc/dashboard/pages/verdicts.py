@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from searchroc.dashboard.phrases import is_rough, percent, percent_range
-from searchroc.evaluation.analyses.recommendation import FEWEST_UNITS, SIGNIFICANCE
+from searchroc.evaluation.analyses.cautions import FEWEST_UNITS
+from searchroc.evaluation.analyses.recommendation import SIGNIFICANCE
 from searchroc.evaluation.analyses.summary import Summary
 from searchroc.evaluation.analyses.wording import counted, threshold_text
 from searchroc.schemas.decisions import Recommendation
@@ -64,7 +65,7 @@ def change(check: Check) -> Verdict:
 
 
 def advice(recommendation: Recommendation) -> Verdict:
-    measure, threshold = recommendation.measure, threshold_text(recommendation.threshold)
+    measure, threshold = recommendation.measure, threshold_text(recommendation.rounded_threshold)
     if recommendation.verdict == "insufficient_data":
         return Verdict("Too few reports to recommend anything")
     if recommendation.verdict == "keep":

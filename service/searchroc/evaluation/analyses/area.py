@@ -86,7 +86,7 @@ def _figures(
         return figures
 
     empirical = estimate_area(sample, ranking)
-    notes += area_notes(empirical)
+    notes += area_notes(sample, empirical)
     histogram = ranking.histogram(sample.counts)
     if options.method == "kernel":
         smoothed = SmoothedRoc.fit(histogram, KERNELS[kernel], options.bandwidth)

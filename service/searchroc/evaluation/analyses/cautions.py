@@ -6,19 +6,26 @@ The calibration run checks these cut-offs: wherever intervals cover too rarely, 
 import numpy as np
 
 from searchroc.errors import suggestion
+from searchroc.evaluation.analyses.judged import was_shown
 from searchroc.evaluation.analyses.selection import Selected
-from searchroc.evaluation.analyses.wording import counted, percent
+from searchroc.evaluation.analyses.wording import counted, listed, percent
 from searchroc.schemas.base import Note
-from searchroc.stats.area import Area
+from searchroc.stats.area import Area, place
 from searchroc.stats.arrays import NON_RELEVANT, RELEVANT
 from searchroc.stats.inference import effective_count, rests_on_few
+from searchroc.stats.measures import Measure
 from searchroc.stats.rates import Errors, Rate
 from searchroc.stats.sample import Sample
-from searchroc.storage.rows import unpack_content
+from searchroc.storage.rows import now_micros, unpack_content
 
 FEW_UNITS = 30
+# With fewer independent units of an answer, a test's own error rate cannot be trusted.
+FEWEST_UNITS = 10
+FEW_MISORDERED_UNITS = 4
 FEW_EVEN_UNITS, FEW_EVEN_UNITS_IF_SKEWED = 20, 60
 NEARLY_ALL = 0.85
+ASK_FOR_ADVICE = "Ask for a recommendation to find one that suits this measure."
+_A_DAY_IN_MICROS = 86_400_000_000
 _UNITS = {"query": ("query", "queries"), "reporter": ("reporter", "reporters"), "none": ("report", "reports")}
 
 
@@ -44,14 +51,37 @@ def selection_notes(selected: Selected, *, pending_counts: bool = False) -> list
     if empty := int(selected.sample.counts[selected.cells.a + selected.cells.b == 0].sum()):
         message = f"Reports whose query has no descriptors, such as function words only: {empty:,}."
         notes.append(Note(code="empty_query", message=message))
-    if len(snapshot.run_engines) > 1 and engine is None:
-        slots = selected.column_with_pending("engine_slot")
-        if (runs := int(np.count_nonzero(np.bincount(slots)[1::2]))) > 1:
-            message = (
-                f"{runs} imported runs each hold their own copy of the judgements, so one judgement is counted "
-                "several times here. Select one with `engine`."
-            )
-            notes.append(Note(code="repeated_judgements", message=message))
+    return notes + _future_notes(selected) + _run_notes(selected, counts_unretrieved=not pending_counts)
+
+
+def _future_notes(selected: Selected) -> list[Note]:
+    horizon = now_micros() + _A_DAY_IN_MICROS
+    if selected.snapshot.scored["time"].max(initial=0) <= horizon:
+        return []
+    if not (ahead := int(np.count_nonzero(selected.column("time") > horizon))):
+        return []
+    message = f"Dated in the future, so counted here but in no recent period: {counted(ahead, 'report')}."
+    return [Note(code="future_reports", message=message)]
+
+
+def _run_notes(selected: Selected, *, counts_unretrieved: bool) -> list[Note]:
+    if not selected.snapshot.run_engines:
+        return []
+    notes = []
+    if (runs := int(np.count_nonzero(np.bincount(selected.column_with_pending("engine_slot"))[1::2]))) > 1:
+        message = (
+            f"{runs} imported runs each hold their own copy of the judgements, so one judgement is counted "
+            "several times here. Select one with `engine`."
+        )
+        notes.append(Note(code="repeated_judgements", message=message))
+    unseen = int(np.count_nonzero(~was_shown(selected.column("engine_slot"), selected.column("rank"))))
+    if unseen and counts_unretrieved:
+        message = (
+            f"These figures include {counted(unseen, 'judgement')} of documents that an imported run never retrieved. "
+            "Those tend to be relevant yet far from the query, which lowers the area and raises FNMR. To keep only "
+            "the results shown, give `max_rank`."
+        )
+        notes.append(Note(code="unretrieved_judgements", message=message))
     return notes
 
 
@@ -100,21 +130,47 @@ def standard_notes(selected: Selected) -> list[Note]:
     return selection_notes(selected) + inference_notes(selected)
 
 
-def area_notes(area: Area, subject: str = "The area") -> list[Note]:
-    notes = []
-    if area.value < 0.5:
-        message = (
-            f"{subject} is below 0.5: the results that readers rejected are nearer to their queries than those "
-            "they accepted. It is reported as it is, never turned round."
-        )
-        notes.append(Note(code="area_below_chance", message=message))
-    if area.standard_error is None:
+def below_chance_notes(areas: dict[str, float]) -> list[Note]:
+    """`areas` is by measure; a single one may have no name."""
+    if not (names := [name for name, area in areas.items() if area < 0.5]):
+        return []
+    message = (
+        f"The area{f' of {listed(names)}' if all(names) else ''} is below 0.5: the results that readers rejected "
+        "are nearer to their queries than those they accepted. It is reported as it is, never turned round."
+    )
+    return [Note(code="area_below_chance", message=message)]
+
+
+def direction_notes(selected: Selected, *measures: Measure) -> list[Note]:
+    """For an answer that builds on these measures without giving their areas."""
+    if not selected.has_both_classes:
+        return []
+    return below_chance_notes({each.name: place(selected.sample, each.rank(selected.cells)).area for each in measures})
+
+
+def near_limit_notes(sample: Sample, area: float) -> list[Note]:
+    """Near 0 or 1 the variance rests on the few misordered results, and a sample that lacks them hides it."""
+    units = min(sample.units)
+    if units < FEW_UNITS or units * min(area, 1 - area) >= FEW_MISORDERED_UNITS:
+        return []
+    message = (
+        f"An area so near {round(area)} rests on the few results that are exceptions, so its interval may be too "
+        "narrow. More queries would steady it."
+    )
+    return [Note(code="area_near_limit", message=message)]
+
+
+def area_notes(sample: Sample, area: Area) -> list[Note]:
+    notes = below_chance_notes({"": area.value})
+    if area.standard_error is not None:
+        notes += near_limit_notes(sample, area.value)
+    else:
         reason = (
             "each answer must come from at least two queries, or two reports without clusters"
             if area.variance is None
             else "these reports show no variation, which is no proof that there is none"
         )
-        notes.append(Note(code="no_interval", message=f"{subject} has no interval or p-value: {reason}."))
+        notes.append(Note(code="no_interval", message=f"The area has no interval or p-value: {reason}."))
     return notes
 
 
@@ -127,7 +183,7 @@ def threshold_notes(errors: Errors) -> list[Note]:
         effect = f"accepts nearly everything, {percent(fmr)} of the non-relevant results included"
     else:
         return []
-    message = f"This threshold {effect}. Ask for a recommendation to find one that suits this measure."
+    message = f"This threshold {effect}. {ASK_FOR_ADVICE}"
     return [Note(code="degenerate_threshold", message=message)]
 
 

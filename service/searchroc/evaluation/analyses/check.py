@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
-from searchroc.evaluation.analyses.cautions import error_notes, standard_notes
+import numpy as np
+
+from searchroc.evaluation.analyses.cautions import FEWEST_UNITS, error_notes, standard_notes, units_text
 from searchroc.evaluation.analyses.selection import CLOCK_SKEW, Selected, select, select_from
 from searchroc.evaluation.analyses.trend import figures_of
-from searchroc.evaluation.analyses.wording import counted, duration_text, percent
+from searchroc.evaluation.analyses.wording import apart, counted, duration_text
 from searchroc.evaluation.service import Service
 from searchroc.schemas.base import Note, duration_of
 from searchroc.schemas.monitoring import Check, Condition, Figures
@@ -15,7 +17,8 @@ from searchroc.schemas.parameters import CheckParams
 from searchroc.stats import change
 from searchroc.stats.inference import holm
 from searchroc.stats.measures import Measure
-from searchroc.stats.rates import errors_at
+from searchroc.stats.rates import errors_at, share_relevant
+from searchroc.stats.sample import Sample
 from searchroc.storage.rows import from_micros
 
 Status = Literal["silent", "insufficient_data", "degraded", "ok"]
@@ -50,7 +53,8 @@ def check(service: Service, name: str, params: CheckParams) -> Check:
     now, then = (Figures(**figures_of(each, measure, threshold, params.confidence)) for each in (window, before))
 
     tests = _limit_tests(window, measure, threshold, params, now)
-    notes = standard_notes(window) + _rate_limit_notes(window, measure, threshold, params)
+    notes = [_about_pending(note) for note in standard_notes(window)]
+    notes += _rate_limit_notes(window, measure, threshold, params)
     if then.reports >= max(1, params.min_reports) or params.baseline:
         tests += _fall_tests(window, before, measure, now, then, testable=then.reports >= params.min_reports)
     else:
@@ -74,6 +78,12 @@ def check(service: Service, name: str, params: CheckParams) -> Check:
         before=then,
         notes=notes,
     )
+
+
+def _about_pending(note: Note) -> Note:
+    if note.code != "pending_reports":
+        return note
+    return Note(code=note.code, message=f"{note.message} They do count in the test of the share relevant.")
 
 
 def _reselect(window: Selected, *, last: str | None, to: datetime) -> Selected:
@@ -110,18 +120,33 @@ def _fall_tests(
         return change.p_fell(earlier, later) if earlier and later and testable else None
 
     areas = (change.area_figure(each.sample, measure.rank(each.cells)) for each in (before, window))
-    shares = (change.share_figure(each.sample) for each in (before, window))
+    earlier, later = map(_answers, (before, window))
     return [
         _Test("auc_fell", now.auc, then.auc, p_fell(*areas)),
-        _Test("share_relevant_fell", now.share_relevant, then.share_relevant, p_fell(*shares)),
+        _Test(
+            "share_relevant_fell",
+            share_relevant(later).value,
+            share_relevant(earlier).value,
+            p_fell(change.share_figure(earlier), change.share_figure(later)),
+        ),
     ]
+
+
+def _answers(period: Selected) -> Sample:
+    """Pending reports too: an engine that serves uncatalogued rubbish must not hide behind them."""
+    if not period.snapshot.pending.length:
+        return period.sample
+    slots = period.column_with_pending("query_slot")
+    labels = None if period.cluster == "none" else period.cluster_labels(slots, period.column_with_pending("reporter"))
+    return Sample.of_reports(np.zeros_like(slots), slots & 1, labels, cell_count=1)
 
 
 def _silence(
     window: Selected, params: CheckParams, end: datetime, last_report: datetime | None
 ) -> tuple[Status, list[str]] | None:
+    source = "" if params.engine is None else f" from the engine {params.engine!r}"
     if last_report is None:
-        return "silent", ["No report has arrived."]
+        return "silent", [f"No report{source} has arrived."]
     quiet = max(timedelta(), min(end, datetime.now(UTC)) - last_report)
     if (
         quiet > duration_of(params.max_silence)
@@ -130,7 +155,7 @@ def _silence(
     ):
         allowed = f"more than the {params.max_silence} allowed" if params.max_silence else "before the window began"
         return "silent", [
-            f"The last report is {duration_text(quiet)} old ({last_report:%Y-%m-%d %H:%M} UTC), {allowed}."
+            f"The last report{source} is {duration_text(quiet)} old ({last_report:%Y-%m-%d %H:%M} UTC), {allowed}."
         ]
     return None
 
@@ -146,14 +171,25 @@ def _verdict(
         ]
     if failed := [each for each in conditions if each.failed]:
         return "degraded", [_sentence(each) for each in failed]
-    untested = [each for each in conditions if each.p_value is None and (params.baseline or "fell" not in each.name)]
-    if untested:
-        return "insufficient_data", [_sentence(each) for each in untested]
-    if tested := [each for each in conditions if each.p_value is not None]:
-        return "ok", [_sentence(each) for each in tested]
-    return "ok", [
-        f"{counted(now.reports, 'report')} arrived, but there is no limit or earlier period to judge them by."
-    ]
+    if not conditions:
+        arrived = counted(now.reports, "report")
+        return "ok", [f"{arrived} arrived, but there is no limit or earlier period to judge them by."]
+    untested = [each for each in conditions if each.p_value is None]
+    asked_for = [each for each in untested if params.baseline or "fell" not in each.name]
+    if asked_for or untested == conditions:
+        return "insufficient_data", [_sentence(each) for each in asked_for or untested]
+    # On so few units a test can hardly ever fail, so its silence about a figure that looks bad means nothing.
+    if (units := max(window.sample.units)) < FEWEST_UNITS and (worse := list(filter(_looks_worse, conditions))):
+        shortage = f"Answers from only {units_text(window, units)} cannot show whether that is real."
+        return "insufficient_data", [*map(_sentence, worse), shortage]
+    return "ok", [_sentence(each) for each in conditions]
+
+
+def _looks_worse(condition: Condition) -> bool:
+    if condition.value is None or condition.reference is None:
+        return False
+    gap = condition.value - condition.reference
+    return gap > 0 if condition.name.startswith("max") else gap < 0
 
 
 def _sentence(condition: Condition) -> str:
@@ -162,9 +198,8 @@ def _sentence(condition: Condition) -> str:
     if condition.p_value is None or value is None or reference is None:
         where = "the window or the baseline" if compares else "the window"
         return f"{subject} cannot be tested: {where} has too few reports, or too few queries with each answer."
-    now, other = (f"{each:.3f}" if "auc" in condition.name else percent(each) for each in (value, reference))
-    is_ceiling = condition.name.startswith("max")
-    worse = value > reference if is_ceiling else value < reference
+    now, other = apart(value, reference, as_percent="auc" not in condition.name)
+    is_ceiling, worse = condition.name.startswith("max"), _looks_worse(condition)
     if compares:
         if condition.failed:
             return f"{subject} fell from {other} to {now}, more than chance explains."

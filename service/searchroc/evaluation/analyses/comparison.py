@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from searchroc.errors import InvalidInput
-from searchroc.evaluation.analyses.cautions import standard_notes
+from searchroc.evaluation.analyses.cautions import below_chance_notes, near_limit_notes, standard_notes
 from searchroc.evaluation.analyses.selection import select
-from searchroc.evaluation.analyses.wording import listed
 from searchroc.evaluation.measures import measures_named
 from searchroc.evaluation.service import Service
 from searchroc.schemas.base import Interval, Note
@@ -16,6 +15,7 @@ from searchroc.schemas.parameters import ComparisonParams
 from searchroc.stats.comparison import Areas
 from searchroc.stats.inference import Estimate
 from searchroc.stats.measures import BOUZA_LI_MEASURES
+from searchroc.stats.sample import Sample
 
 _UNTESTED = OverallTest(statistic=None, degrees_of_freedom=None, p_value=None)
 
@@ -29,7 +29,7 @@ def comparison(service: Service, name: str, params: ComparisonParams) -> Compari
     notes = standard_notes(selected)
     if selected.has_both_classes:
         figures = _figures(Areas.of(selected.sample, [each.rank(selected.cells) for each in measures]), names, params)
-        notes += _notes(figures)
+        notes += _notes(selected.sample, figures)
     else:
         unknown = [MeasureArea(measure=each, auc=None, standard_error=None, interval=None) for each in names]
         figures = {"areas": unknown, "covariance": None, "differences": [], "contrast": None, "overall": _UNTESTED}
@@ -71,13 +71,12 @@ def _figures(areas: Areas, names: list[str], params: ComparisonParams) -> dict[s
     }
 
 
-def _notes(figures: dict[str, Any]) -> list[Note]:
+def _notes(sample: Sample, figures: dict[str, Any]) -> list[Note]:
     notes = []
     parts = [*figures["areas"], *figures["differences"], *filter(None, [figures["contrast"]])]
     if any(part.interval is None for part in parts) or figures["overall"].p_value is None:
         message = "Where an interval or p-value is null, the reports are too few or show no variation to judge by."
         notes.append(Note(code="no_interval", message=message))
-    if reversed_ := [each.measure for each in figures["areas"] if each.auc < 0.5]:
-        message = f"The area is below 0.5 for {listed(reversed_)}: rejected results are nearer than accepted ones."
-        notes.append(Note(code="area_below_chance", message=message))
-    return notes
+    areas = {each.measure: each.auc for each in figures["areas"]}
+    most_extreme = max(areas.values(), key=lambda area: abs(area - 0.5))
+    return notes + below_chance_notes(areas) + near_limit_notes(sample, most_extreme)

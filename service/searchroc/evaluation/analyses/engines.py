@@ -170,7 +170,8 @@ def _notes(figures: list[EngineFigures], k: int) -> list[Note]:
         "sparse_judgements": (
             lambda each: each.judged is not None and each.judged < 0.8,
             f"much of the top {k} was never judged, and counts as non-relevant. The ranking metrics are then too "
-            "low, and favour the engine with more reports; compare the share relevant instead.",
+            "low, and favour the engine with more reports. If it shows fewer results, give a smaller `k`; otherwise "
+            "compare the share relevant instead.",
         ),
         "no_interval": (
             lambda each: each.queries and has_null(each),

@@ -4,21 +4,24 @@ from searchroc.evaluation.analyses.wording import counted, listed, percent, perc
 from searchroc.schemas.decisions import Recommendation
 
 _SCOPE = "These figures describe results that readers saw and judged, not the whole catalogue."
+_SCOPE_OF_A_RUN = "These figures describe the judged documents, shown or not, and not the whole catalogue."
 _ROUGH = ("few_queries", "few_reports", "uneven_queries", "concentrated_errors")
 _WEAK_YOUDEN = 0.2
 
 
 def explain(answer: Recommendation, shortage: str | None, *, threshold_drifts: bool = False) -> str:
-    current = f"{answer.current.measure} at {threshold_text(answer.current.threshold)}"
+    in_force = answer.current.threshold if answer.patch else answer.rounded_threshold
+    current = f"{answer.current.measure} at {threshold_text(in_force)}"
+    scope = _SCOPE_OF_A_RUN if any(note.code == "unretrieved_judgements" for note in answer.notes) else _SCOPE
     if shortage:
-        return f"There are too few reports to recommend anything, so keep {current} for now. {shortage} {_SCOPE}"
+        return f"There are too few reports to recommend anything, so keep {current} for now. {shortage} {scope}"
     sentences = [*_verdict(answer, current), *_errors(answer), *_doubts(answer), *_other_measures(answer)]
     if threshold_drifts:
         sentences.append(
             f"A threshold for {answer.measure} depends on how many different words the collection holds, so it "
             "goes out of date as new ones arrive: ask again after adding reports."
         )
-    return " ".join([*sentences, _SCOPE])
+    return " ".join([*sentences, scope])
 
 
 def _verdict(answer: Recommendation, current: str) -> list[str]:
@@ -27,7 +30,7 @@ def _verdict(answer: Recommendation, current: str) -> list[str]:
     if answer.split == "time":
         checked = f"the latest {counted(kept_back.reports, 'report')}"
     checked += " set aside as a test"
-    threshold, test = threshold_text(answer.threshold), answer.measure_test
+    threshold, test = threshold_text(answer.rounded_threshold), answer.measure_test
     if test and test.passed:
         sentences = [
             f"Switch from {current} to {answer.measure} with a threshold of {threshold}.",
@@ -47,7 +50,7 @@ def _verdict(answer: Recommendation, current: str) -> list[str]:
             f"The new threshold did clearly better on {checked}.",
         ]
     if answer.threshold_test is None:
-        return [f"Keep {current}: no threshold for it meets the target."]
+        return [f"Keep {current}: no threshold for it meets the target and still matches any report."]
     return [f"Keep {current}.", f"The {checked.removeprefix('the ')} gave no clear reason to change it."]
 
 
@@ -59,7 +62,18 @@ def _errors(answer: Recommendation) -> list[str]:
     )
     if answer.verdict == "switch":
         sentence += f"; the current setting accepts {percent(before.fmr or 0)} and misses {percent(before.fnmr or 0)}"
-    return [sentence + ".", *_strength(answer)]
+    missed = [note.message for note in answer.notes if note.code == "target_missed"]
+    return [sentence + ".", *_without_a_new_measure(answer), *missed, *_strength(answer)]
+
+
+def _without_a_new_measure(answer: Recommendation) -> list[str]:
+    """Else the measure would get the credit for what any better threshold does."""
+    if (rates := answer.retuned_held_out) is None or rates.threshold == answer.current.threshold:
+        return []
+    return [
+        f"Keeping {rates.measure} and only choosing a new threshold would accept {percent(rates.fmr or 0)} and miss "
+        f"{percent(rates.fnmr or 0)}."
+    ]
 
 
 def _strength(answer: Recommendation) -> list[str]:
@@ -83,9 +97,8 @@ def _doubts(answer: Recommendation) -> list[str]:
 
 
 def _other_measures(answer: Recommendation) -> list[str]:
-    members = next(members for members in answer.groups or [] if answer.measure in members)
-    sentences = [f"No other measure ranks your results as {answer.measure} does."]
-    if others := [name for name in members if name != answer.measure]:
+    sentences = [f"On your results no other measure is interchangeable with {answer.measure}."]
+    if others := answer.interchangeable:
         sentences = [
             f"On your results {answer.measure} is interchangeable with {listed(others)}: they rank alike, "
             "though each needs its own threshold."

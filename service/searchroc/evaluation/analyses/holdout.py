@@ -64,5 +64,8 @@ def choose_threshold(fitted: Histogram | SmoothedRoc, rule: Rule, target: float 
 
 
 def unmet_target_note(rule: str, target: float | None, subject: str = "No threshold") -> Note:
-    message = f"{subject} keeps {rule.upper()} within {target:g} on the training part. Raise `target`."
+    message = (
+        f"{subject} that matches any report keeps {rule.upper()} within {target:g} on the training part. "
+        "Raise `target`."
+    )
     return Note(code="target_not_met", message=message)

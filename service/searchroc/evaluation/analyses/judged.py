@@ -21,6 +21,7 @@ class Judged:
     position: Ints
     """Among the selection's scored reports, followed by its pending ones."""
     seq: Ints
+    time: Ints
     query: Ints
     pair: Ints
     """Like `query`, a number from 0 that rises along the entries."""
@@ -36,17 +37,18 @@ class Judged:
         def column(name: str) -> Ints:
             return selected.column_with_pending(name)[positions]
 
-        seqs, slots = column("seq"), column("query_slot")
+        seqs, times, slots = column("seq"), column("time"), column("query_slot")
         with selected.service.database.reading() as connection:
             details = read_details(connection, selected.snapshot.collection.id, seqs)
         keys = selected.snapshot.queries.keys_by_number[slots >> 1]
-        order = np.lexsort((seqs, column("time"), details.documents, keys))
+        order = np.lexsort((seqs, times, details.documents, keys))
         order = order[details.found[order]]
         new_query, new_pair = np.zeros((2, len(order)), bool)
         new_query[run_starts(keys[order])] = new_pair[run_starts(details.documents[order])] = True
         return cls(
             position=positions[order],
             seq=seqs[order],
+            time=times[order],
             query=np.cumsum(new_query) - 1,
             pair=np.cumsum(new_query | new_pair) - 1,
             cluster=selected.cluster_labels(slots, column("reporter"))[order],

@@ -36,7 +36,7 @@ def rank_engine(everything: Judged, own: Bools, k: int, max_rank: int | None) ->
     ranked = np.flatnonzero(np.isin(known.position, everything.position[own]) & (known.rank > 0))
     pair_starts = run_starts(known.pair[ranked])
     latest = ranked[pair_starts + run_lengths(pair_starts, len(ranked)) - 1]
-    latest = latest[np.lexsort((-known.seq[latest], known.rank[latest], query[latest]))]
+    latest = latest[np.lexsort((-known.seq[latest], -known.time[latest], known.rank[latest], query[latest]))]
     positions = distinct_positions(query[latest], known.rank[latest])
     if max_rank is not None:
         latest, positions = latest[positions <= max_rank], positions[positions <= max_rank]

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from searchroc.evaluation.analyses.cautions import empty_class_notes, selection_notes
+from searchroc.evaluation.analyses.cautions import FEWEST_UNITS, direction_notes, empty_class_notes, selection_notes
 from searchroc.evaluation.analyses.error_rates import part_rates
 from searchroc.evaluation.analyses.explanation import explain
 from searchroc.evaluation.analyses.holdout import Split, check_target, choose_threshold, split, unmet_target_note
 from searchroc.evaluation.analyses.selection import Selected, select
 from searchroc.evaluation.analyses.threshold import held_out_notes
-from searchroc.evaluation.analyses.wording import counted
+from searchroc.evaluation.analyses.wording import counted, rounded_up, threshold_text
 from searchroc.evaluation.measures import measure_named
 from searchroc.evaluation.service import Service
+from searchroc.schemas.analyses import PartRates
 from searchroc.schemas.base import Note
 from searchroc.schemas.decisions import HeldOutTest, Recommendation, Setting
 from searchroc.schemas.parameters import RecommendationParams
@@ -20,10 +21,11 @@ from searchroc.stats import improvement
 from searchroc.stats.area import place
 from searchroc.stats.equivalence import degrees, group
 from searchroc.stats.measures import MEASURES, Measure
+from searchroc.stats.ranking import MATCH_TOLERANCE
 
 SIGNIFICANCE = 0.05
-# With fewer independent units of an answer in a part, the tests' own error rate cannot be trusted.
-FEWEST_UNITS = 10
+# Two measures can order nearly all pairs alike, and differ on the very pairs that matter.
+SAME_AREA_WITHIN = 0.02
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class _Outcome:
     candidate: Setting | None = None
     measure_test: HeldOutTest | None = None
     threshold_test: HeldOutTest | None = None
+    interchangeable: list[str] | None = None
+    retuned: Setting | None = None
 
 
 def recommendation(service: Service, name: str, params: RecommendationParams) -> Recommendation:
@@ -48,20 +52,34 @@ def recommendation(service: Service, name: str, params: RecommendationParams) ->
         notes.append(Note(code="insufficient_data", message=shortage))
     elif outcome.candidate is None:
         notes.append(unmet_target_note(params.rule, params.target))
+
+    def rates(setting: Setting) -> PartRates:
+        return part_rates(parts.held_out, measure_named(setting.measure), setting.threshold, params.confidence)
+
     setting = outcome.setting
-    held_out = part_rates(parts.held_out, measure_named(setting.measure), setting.threshold, params.confidence)
+    chosen, held_out = measure_named(setting.measure), rates(setting)
     answer = Recommendation(
         **selected.echo(**dict(setting), **vars(outcome)),
+        rounded_threshold=_rounded(selected, setting),
         verdict="insufficient_data" if shortage else "keep" if setting == current else "switch",
         explanation="",
         held_out=held_out,
         patch=None if setting == current else setting,
         current=current,
-        current_held_out=part_rates(parts.held_out, measure, current.threshold, params.confidence),
-        notes=notes + held_out_notes(held_out),
+        current_held_out=rates(current),
+        retuned_held_out=outcome.retuned and rates(outcome.retuned),
+        notes=notes + direction_notes(selected, chosen) + held_out_notes(held_out, params),
     )
-    drifts = not selected.snapshot.collection.dimensions and _scales_with_dimensions(measure_named(setting.measure))
+    drifts = not selected.snapshot.collection.dimensions and _scales_with_dimensions(chosen)
     return answer.model_copy(update={"explanation": explain(answer, shortage, threshold_drifts=drifts)})
+
+
+def _rounded(selected: Selected, setting: Setting) -> float:
+    if float(threshold_text(setting.threshold)) == setting.threshold:
+        return setting.threshold
+    ranking = measure_named(setting.measure).rank(selected.cells)
+    nearest_unmatched = ranking.dissimilarities[~ranking.matches(setting.threshold)].min(initial=np.inf)
+    return rounded_up(setting.threshold, below=nearest_unmatched - MATCH_TOLERANCE)
 
 
 def _scales_with_dimensions(measure: Measure) -> bool:
@@ -81,15 +99,30 @@ def _shortage(parts: Split) -> str | None:
     return None
 
 
-def _best_measure(training: Selected, current: Measure, tolerance: float) -> tuple[Measure, list[list[str]]]:
-    """The one with the greatest area, unless the current measure is interchangeable with it."""
-    measures = list((MEASURES | {current.name: current}).values())
-    rankings = [each.rank(training.cells) for each in measures]
-    matrix = degrees(rankings, training.sample.counts.sum(axis=1).astype(np.float64))
-    groups = [[measures[index].name for index in members] for members in group(matrix, tolerance).groups]
-    best = measures[int(np.argmax([place(training.sample, ranking).area for ranking in rankings]))]
-    together = any(best.name in members and current.name in members for members in groups)
-    return current if together else best, groups
+@dataclass(frozen=True)
+class _Field:
+    """All the named measures and the current one, on the training part."""
+
+    groups: list[list[str]]
+    areas: dict[str, float]
+
+    @classmethod
+    def of(cls, training: Selected, current: Measure, tolerance: float) -> "_Field":
+        rankings = {name: each.rank(training.cells) for name, each in (MEASURES | {current.name: current}).items()}
+        matrix = degrees(list(rankings.values()), training.sample.counts.sum(axis=1).astype(np.float64))
+        names = list(rankings)
+        groups = [[names[index] for index in members] for members in group(matrix, tolerance).groups]
+        return cls(groups, {name: place(training.sample, ranking).area for name, ranking in rankings.items()})
+
+    def interchangeable_with(self, name: str) -> list[str]:
+        members = next(members for members in self.groups if name in members)
+        alike = (each for each in members if abs(self.areas[each] - self.areas[name]) < SAME_AREA_WITHIN)
+        return [each for each in alike if each != name]
+
+    def best(self, current: Measure) -> Measure:
+        """The one with the greatest area, unless the current measure is interchangeable with it."""
+        name = max(self.areas, key=self.areas.__getitem__)
+        return current if current.name in (name, *self.interchangeable_with(name)) else MEASURES[name]
 
 
 def _decide(parts: Split, measure: Measure, current: Setting, params: RecommendationParams) -> _Outcome:
@@ -100,22 +133,25 @@ def _decide(parts: Split, measure: Measure, current: Setting, params: Recommenda
         chosen = choose_threshold(histogram, params.rule, params.target)
         return None if chosen is None else Setting(measure=one.name, threshold=chosen)
 
-    best, groups = _best_measure(training, measure, params.tolerance)
+    field = _Field.of(training, measure, params.tolerance)
+    best = field.best(measure)
     now = improvement.Setting(measure.rank(held_out.cells), current.threshold)
     candidate, measure_test = fitted(best), None
     if best is not measure and candidate is not None:
         measure_test = _judged(improvement.area_gain(held_out.sample, best.rank(held_out.cells), now.ranking))
     changes_measure = measure_test is not None and measure_test.passed
-    proposed = candidate if changes_measure else fitted(measure)
+    retuned, alike = fitted(measure), field.interchangeable_with((best if changes_measure else measure).name)
+    proposed = candidate if changes_measure else retuned
     if proposed is None:
-        return _Outcome(current, groups, candidate, measure_test)
+        return _Outcome(current, field.groups, candidate, measure_test, interchangeable=alike)
 
     ranking = best.rank(held_out.cells) if changes_measure else now.ranking
     new = improvement.Setting(ranking, proposed.threshold)
     threshold_test = _judged(improvement.rule_gain(held_out.sample, new, now, params.rule, params.target))
     # A threshold means nothing under another measure, so a new measure always brings its own.
     setting = proposed if changes_measure or threshold_test.passed else current
-    return _Outcome(setting, groups, candidate or proposed, measure_test, threshold_test)
+    retuned = retuned if changes_measure else None
+    return _Outcome(setting, field.groups, candidate or proposed, measure_test, threshold_test, alike, retuned)
 
 
 def _judged(gain: improvement.Gain) -> HeldOutTest:

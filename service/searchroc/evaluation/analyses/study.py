@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from searchroc.errors import InvalidInput
 from searchroc.evaluation.analyses.area import smoothing_notes
-from searchroc.evaluation.analyses.cautions import standard_notes, threshold_notes
+from searchroc.evaluation.analyses.cautions import direction_notes, standard_notes, threshold_notes
 from searchroc.evaluation.analyses.holdout import Split, check_target, choose_threshold, split, unmet_target_note
 from searchroc.evaluation.analyses.selection import Selected, select
 from searchroc.evaluation.analyses.wording import listed
@@ -34,7 +34,7 @@ def study(service: Service, name: str, params: StudyParams) -> Study:
     fixed = None if params.rule else selected.threshold(params.threshold)
     columns = [list(_rows_for(measure, selected, parts, fixed, params)) for measure in measures]
     rows = [row for same_estimator in zip(*columns, strict=True) for row in same_estimator]
-    notes += standard_notes(selected) + parts.notes
+    notes += standard_notes(selected) + parts.notes + direction_notes(selected, *measures)
     if selected.has_both_classes:
         notes += _measure_notes(measures, columns, selected, fixed)
     if params.rule and parts.training.has_both_classes and any(row.threshold is None for row in rows):

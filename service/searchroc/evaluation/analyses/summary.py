@@ -1,21 +1,21 @@
 """A selection at a glance: its figures, the time it spans, and its engines."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 import numpy as np
 
 from searchroc import limits
 from searchroc.evaluation.analyses.cautions import area_notes, standard_notes
-from searchroc.evaluation.analyses.selection import Selected, select
+from searchroc.evaluation.analyses.selection import CLOCK_SKEW, Selected, select
 from searchroc.evaluation.analyses.trend import figures_of
 from searchroc.evaluation.service import Service
 from searchroc.schemas.base import Note
 from searchroc.schemas.monitoring import Figures
 from searchroc.schemas.parameters import OneSetting, Selection
 from searchroc.stats.area import estimate_area
-from searchroc.storage.rows import from_micros
+from searchroc.storage.rows import from_micros, to_micros
 
 Step = Literal["day", "week", "month"]
 
@@ -35,17 +35,18 @@ def summary(service: Service, name: str, params: OneSetting) -> Summary:
     measure, times = selected.measure(params.measure), selected.column("time")
     figures = Figures(**figures_of(selected, measure, selected.threshold(params.threshold), params.confidence))
     notes, about_area = standard_notes(selected) + run_notes(selected), []
-    if figures.auc is not None and (figures.auc < 0.5 or figures.auc_interval is None):
-        about_area = area_notes(estimate_area(selected.sample, measure.rank(selected.cells)))
-    return Summary(figures, from_micros(times.max()) if len(times) else None, notes, about_area)
+    if figures.auc is not None:
+        about_area = area_notes(selected.sample, estimate_area(selected.sample, measure.rank(selected.cells)))
+    arrived = times[times <= to_micros(datetime.now(UTC) + CLOCK_SKEW)]
+    return Summary(figures, from_micros(arrived.max()) if len(arrived) else None, notes, about_area)
 
 
 def run_notes(selected: Selected) -> list[Note]:
     if not selected.snapshot.run_engines or not (selected.column("engine_slot") & 1).any():
         return []
     message = (
-        "Some reports were imported with a run. They can include documents that it never retrieved or that nobody "
-        "judged, so the share relevant here is not the engine's precision; the engines' own figures give that."
+        "Some reports were imported with a run, so the share relevant here is not the engine's precision; the "
+        "engines' own figures give that."
     )
     return [Note(code="imported_run", message=message)]
 

@@ -7,7 +7,13 @@ import numpy as np
 
 from searchroc import limits
 from searchroc.errors import LimitExceeded
-from searchroc.evaluation.analyses.cautions import FEW_UNITS, inference_notes, selection_notes, threshold_notes
+from searchroc.evaluation.analyses.cautions import (
+    FEW_UNITS,
+    direction_notes,
+    inference_notes,
+    selection_notes,
+    threshold_notes,
+)
 from searchroc.evaluation.analyses.selection import Selected, select
 from searchroc.evaluation.service import Service
 from searchroc.schemas.base import Note
@@ -25,7 +31,7 @@ _DAYS_FROM_MONDAY = 3  # 1 January 1970 was a Thursday
 def trend(service: Service, name: str, params: TrendParams) -> Trend:
     selected = select(service, name, params)
     measure, threshold = selected.measure(params.measure), selected.threshold(params.threshold)
-    notes = selection_notes(selected) + inference_notes(selected)
+    notes = selection_notes(selected) + inference_notes(selected) + direction_notes(selected, measure)
     notes += threshold_notes(errors_at(selected.sample.independent(), measure.rank(selected.cells), threshold))
     first_days = _first_days(selected, params, notes)
     edges = first_days.astype("datetime64[us]").astype(np.int64)

@@ -1,9 +1,13 @@
 """Figures and names as they appear in sentences."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from decimal import ROUND_CEILING, Context, Decimal
+from math import inf
 
 from searchroc.schemas.base import Interval
+
+_LONGEST_TYPED = 11
 
 
 def percent(share: float) -> str:
@@ -25,11 +29,27 @@ def listed(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-def threshold_text(threshold: float) -> str:
-    """Rounded up, and with digits to spare near 1, so that typing it in matches the same reports."""
+def apart(first: float, second: float, *, as_percent: bool) -> tuple[str, str]:
+    """Two figures, with enough places that unequal ones do not read as equal."""
+    forms: list[Callable[[float], str]] = [f"{{:.{places}f}}".format for places in (3, 4, 5, 6)]
+    if as_percent:
+        forms = [percent, *(f"{{:.{places}%}}".format for places in (1, 2, 3, 4))]
+    form = next((each for each in forms if each(first) != each(second)), forms[0])
+    return form(first), form(second)
+
+
+def rounded_up(threshold: float, below: float = inf) -> float:
+    """To four digits, with more near 1, and more again if it would otherwise reach `below`."""
     exact = Decimal(repr(round(threshold, 13)))
-    digits = 4 - min(0, (1 - exact).adjusted() + 1) if exact < 1 else 4
-    return f"{Context(prec=digits, rounding=ROUND_CEILING).plus(exact).normalize():f}"
+    fewest = 4 - min(0, (1 - exact).adjusted() + 1) if exact < 1 else 4
+    candidates = (float(Context(prec=digits, rounding=ROUND_CEILING).plus(exact)) for digits in range(fewest, 14))
+    return next((each for each in candidates if each < below), threshold)
+
+
+def threshold_text(threshold: float) -> str:
+    """As it was typed, if it is short. Otherwise rounded up, so that the reports on it still match."""
+    is_short = threshold == round(threshold, _LONGEST_TYPED)
+    return f"{Decimal(repr(threshold if is_short else rounded_up(threshold))).normalize():f}"
 
 
 def duration_text(length: timedelta) -> str:
