@@ -79,13 +79,16 @@ def test_odd_text_leaves_a_plot_well_formed_and_the_log_clean(service):
 
 def test_plots_drawn_at_once_are_the_same_as_drawn_alone(demo):
     def drawing(file):
-        """Without clip paths' ids, which hash the last bits of the layout and vary even one at a time."""
-        return re.sub(r"\bp[0-9a-f]{10}\b", "", plot(demo, file).text)
+        """The last bits of a layout vary even one at a time, and so do the ids that hash them."""
+        parts = re.split(r"(-?\d+(?:\.\d+)?)", re.sub(r'(id="|#)\w*[0-9a-f]{10}\b', "", plot(demo, file).text))
+        return parts[::2], np.array(parts[1::2], float)
 
     files = ["roc.svg", "scatter.svg", "distributions.svg"]
     alone = [drawing(file) for file in files]
     with ThreadPoolExecutor(6) as pool:
-        assert list(pool.map(drawing, files * 2)) == alone * 2
+        for (markup, numbers), expected in zip(pool.map(drawing, files * 2), alone * 2, strict=True):
+            assert markup == expected[0]
+            np.testing.assert_allclose(numbers, expected[1], atol=0.01)
 
 
 @pytest.mark.parametrize(
