@@ -57,9 +57,10 @@ def test_a_restored_collection_knows_the_file_that_first_filled_it(server, books
     books.import_file(CATALOGUE, "documents")
     books.import_file(original)
     copy = server.new_collection(analyzer="plain")
-    copy.import_file(CATALOGUE, "documents")
     copy.import_file(exported(books, format))
-    assert "created" not in imported(copy, original)
+    assert imported(copy, original) == {"duplicates": 1}
+    assert imported(copy, original.replace("yes", "no")) == {"replaced": 1}
+    assert as_scored(copy) == [each | {"relevant": False} for each in as_scored(books)]
 
 
 @pytest.mark.parametrize("format", ["csv", "jsonl"])

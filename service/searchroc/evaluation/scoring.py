@@ -110,9 +110,10 @@ def scored_against(row: ReportRow, content: str, document: set[str]) -> ReportRo
 
 
 def differences(new: ReportRow, old: ReportRow) -> list[str]:
-    """The fields that the caller sent otherwise. A defaulted time or a catalogued document never counts."""
+    """The fields that the caller sent otherwise. A time or a document that it left out never counts."""
     fields = [name for name in _SENT_FIELDS if getattr(new, name) != getattr(old, name)]
-    if not old.from_catalogue if new.from_catalogue else new.document != old.document:
+    # If a submit key's text could equal the catalogue's, the answer would confirm a guess at it.
+    if not new.from_catalogue and (new.document != old.document or (new.submitted_by and old.from_catalogue)):
         fields.append("document")
     if new.reported_at not in (None, old.reported_at):
         fields.append("reported_at")
@@ -120,7 +121,8 @@ def differences(new: ReportRow, old: ReportRow) -> list[str]:
 
 
 def succeeding(new: ReportRow, old: ReportRow) -> ReportRow:
-    """`new` as it replaces `old`: it keeps the first time, and the catalogue record as it was then."""
-    if new.from_catalogue and old.from_catalogue and old.document and new.document_id == old.document_id:
+    """`new` as it replaces `old`: unless it gives them, it keeps the first time and the same document's text."""
+    if new.from_catalogue and old.document and new.document_id == old.document_id:
         new = scored_against(new, old.document, set(unpack_descriptors(old.document_descriptors)))
+        new = new._replace(from_catalogue=old.from_catalogue)
     return new if new.reported_at is not None else new._replace(reported_at=old.reported_at)
