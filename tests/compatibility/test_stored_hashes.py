@@ -21,6 +21,9 @@ def test_ids_pseudonyms_and_query_keys_are_those_of_the_first_release(sqlite_url
             ("row-7df757e725043701255c", "hash:3e8bdf6e5aa620b3"),
             ("row-d19c948d9b7cbacad759", None),
         ]
+        named = server.new_collection()
+        named.import_file(f"id,query,document,relevant\n1,q,d,y\n{'x' * 500},q,d,y\n", source="a:b%")
+        assert [each["id"] for each in named.get("reports")["items"]] == ["a%3Ab%25:1", "long-de1e7316e214d49eb6ca"]
     with closing(sqlite3.connect(sqlite_url.removeprefix("sqlite:///"))) as database:
-        keys = [key for (key,) in database.execute("SELECT query_key FROM reports ORDER BY seq")]
-    assert keys == [9128638040485616372, 5571389196144292012]
+        keys = [key for (key,) in database.execute("SELECT query_key FROM reports ORDER BY collection_id, seq")]
+    assert keys[:2] == [9128638040485616372, 5571389196144292012]

@@ -61,7 +61,7 @@ def create(name: str, vocabulary: str | None, as_json: bool, **options: Any) -> 
 @click.option("--run", type=_FILE, help="TREC: an engine's results.")
 @click.option("--unjudged", metavar="skip|non_relevant", help="TREC: results that nobody judged.  [default: skip]")
 @click.option("--engine", metavar="NAME", help="The engine of rows that name none; it replaces a run's tag.")
-@click.option("--source", metavar="NAME", help="Marks this file's rows as distinct from any other file's.")
+@click.option("--source", metavar="NAME", help="Keeps this file's rows and ids apart from any other file's.")
 @click.option("--date-order", metavar="day_first|month_first", help="How to read 03/04/2026.")
 @_import_flags
 def import_reports(collection: str, file: str, as_json: bool, **options: Any) -> None:

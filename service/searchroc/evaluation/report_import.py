@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from hashlib import blake2b
 from typing import BinaryIO
 
-from pydantic_core import to_json
 from sqlalchemy import Connection
 
 from searchroc.descriptors.space import Space
 from searchroc.errors import SearchrocError
 from searchroc.evaluation.catalogue import score_pending
+from searchroc.evaluation.erasure import retention_cutoff
+from searchroc.evaluation.import_notes import Replacements, pending_notes, time_notes
 from searchroc.evaluation.importing import Tally, check_still_the_same
+from searchroc.evaluation.lookalikes import Matches, lookalike_notes
+from searchroc.evaluation.row_ids import derived_id, scoped_id
 from searchroc.evaluation.scoring import catalogue_for, differences, score_report, succeeding
 from searchroc.evaluation.service import Service
 from searchroc.formats.reading import Reading
 from searchroc.formats.reports import read_reports
-from searchroc.schemas.base import Note
 from searchroc.schemas.files import ImportSummary, ReportImportOptions
 from searchroc.schemas.reports import Report
 from searchroc.settings import MEGABYTE
@@ -68,28 +69,23 @@ def import_reports(
         tally.fail_if_bad()
 
         with service.database.reading(connection):
-            changed, keep_their_document = _drop_repeats(connection, staged, collection, tally)
-            scored, tally.pending = staged.count()
+            _drop_superseded(staged, tally)
+            replacements, matches = _drop_unchanged(connection, staged, collection.id, tally)
+            left = staged.count(retention_cutoff(collection))
+            new_rows = left.scored + left.pending - replacements.count
+            tally.notes += lookalike_notes(staged, new_rows, matches, collection, options.source)
+        tally.notes += replacements.notes()
+        tally.notes += time_notes(left.undated - replacements.keep_their_time, left.expired, collection)
         if options.dry_run:
-            tally.created, tally.replaced = scored + tally.pending - changed, tally.replaced + changed
-            tally.pending -= keep_their_document
-        elif scored or tally.pending:
+            tally.created = new_rows
+            tally.replaced += replacements.count
+            tally.pending = left.pending - replacements.keep_their_document
+        elif left.scored or left.pending:
             with service.database.writing(connection):
                 _merge(Ledger(connection, name), staged, collection, space, tally)
             service.intake.reports_created += tally.created
-    if tally.pending:
-        message = f"{tally.pending:,} reports name documents that the catalogue lacks. Import those to analyse them."
-        tally.notes.append(Note(code="pending_reports", message=message))
+    tally.notes += pending_notes(tally.pending)
     return tally.summary(reading)
-
-
-def derived_id(row: ReportRow, source: str | None) -> str:
-    """Of a row without an id: all its fields but the answer. Stored data depends on this never changing."""
-    sent = None if row.from_catalogue else row.document
-    fields = (source, row.query, sent, row.document_id, row.query_id, row.rank, row.engine, row.reporter)
-    # A float's spelling in JSON could differ between library versions; its hexadecimal form cannot.
-    identity = (*fields, row.reported_at, row.from_run, None if row.score is None else row.score.hex())
-    return "row-" + blake2b(to_json(identity), digest_size=10).hexdigest()
 
 
 def _scored(
@@ -106,8 +102,9 @@ def _scored(
     rows: list[tuple[str | None, ReportRow]] = []
     terms: list[str] = []
     for line, report in chunk:
+        report_id = scoped_id(report.id, source) if source and report.id else report.id or ""
         try:
-            row = score_report(report, report.id or "", space, service.pseudonyms, catalogue, terms=terms)
+            row = score_report(report, report_id, space, service.pseudonyms, catalogue, terms=terms)
         except SearchrocError as error:
             tally.reject_line(line, error)
         else:
@@ -124,31 +121,31 @@ def _with_stored(
         yield [(new, known[new.row.id]) for new in chunk]
 
 
-def _drop_repeats(
-    connection: Connection, staged: StagedReports, collection: CollectionRow, tally: Tally
-) -> tuple[int, int]:
-    """Drops the rows that a later row or the stored report makes needless.
-
-    Counts those that differ from it, and those of them that it scores though their document is since deleted.
-    """
+def _drop_superseded(staged: StagedReports, tally: Tally) -> None:
     if staged.number_repeats():
         for pairs in staged.superseded():
             differing = sum(bool(differences(later.row, earlier.row)) for earlier, later in pairs)
             tally.replaced += differing
             tally.duplicates += len(pairs) - differing
             staged.drop([earlier for earlier, _ in pairs])
-    changed = keep_their_document = 0
-    for pairs in _with_stored(connection, staged, collection.id):
-        same = [new for new, old in pairs if not differences(new.row, old.row)]
+
+
+def _drop_unchanged(
+    connection: Connection, staged: StagedReports, collection_id: int, tally: Tally
+) -> tuple[Replacements, Matches]:
+    """Drops the rows that equal their stored report, and describes those that would replace theirs."""
+    replacements, matches = Replacements(), Matches()
+    for pairs in _with_stored(connection, staged, collection_id):
+        matches.add(pairs)
+        same = []
+        for new, old in pairs:
+            if fields := differences(new.row, old.row):
+                replacements.add(new.row, old.row, fields)
+            else:
+                same.append(new)
         staged.drop(same)
         tally.duplicates += len(same)
-        changed += len(pairs) - len(same)
-        keep_their_document += sum(
-            not succeeding(new.row, old.row).pending
-            for new, old in pairs
-            if new.row.pending and differences(new.row, old.row)
-        )
-    return changed, keep_their_document
+    return replacements, matches
 
 
 def _merge(ledger: Ledger, staged: StagedReports, before: CollectionRow, space: Space, tally: Tally) -> None:

@@ -33,7 +33,7 @@ class ReportImportOptions(ImportOptions):
     unjudged: Annotated[Literal["skip", "non_relevant"], Name] = "skip"
     """What to do with documents that a TREC run retrieved and nobody judged."""
     source: Identifier | None = None
-    """Marks this file's rows without ids as distinct from any other file's."""
+    """Marks this file's rows as distinct from any other file's. A row's own id is stored as `source:id`."""
     engine: EngineName | None = None
     """The engine of rows that name none; it replaces a TREC run's tag."""
 

@@ -6,6 +6,7 @@ They keep memory flat, and leave the collection unlocked while the file is read.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from sqlalchemy import (
     Boolean,
@@ -22,6 +23,7 @@ from sqlalchemy import (
     insert,
     literal,
     select,
+    tuple_,
     update,
 )
 
@@ -30,6 +32,7 @@ from searchroc.storage.bulk import CHUNK, chunks, insert_rows
 from searchroc.storage.database import Database
 from searchroc.storage.descriptors import terms_used_by
 from searchroc.storage.ledger import Ledger
+from searchroc.storage.reports import newest
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored
 from searchroc.storage.tables import Opaque, documents, reports
 
@@ -69,6 +72,13 @@ def _index_ids(connection: Connection, table: Table) -> None:
     connection.exec_driver_sql(f"CREATE INDEX {table.name}_id ON {table.name} (id, position)")
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(f"ANALYZE {table.name}")
+
+
+class Census(NamedTuple):
+    scored: int
+    pending: int
+    undated: int
+    expired: int
 
 
 class StagedReports:
@@ -120,18 +130,40 @@ class StagedReports:
             yield [Stored(*entry) for entry in self._fetch([position for _, position in found]).items()]
             after = found[-1][0]
 
+    def sample(self, size: int) -> list[Stored]:
+        """Derived ids are hashes, so the first rows by id are a fair sample."""
+        columns = (_reports.c[name] for name in ReportRow._fields)
+        statement = select(_reports.c.position, *columns).order_by(_reports.c.id).limit(size)
+        return [Stored(row[0], ReportRow._make(row[1:])) for row in self._connection.execute(statement).all()]
+
+    def stored_on_the_same_results(
+        self, collection_id: int, rows: Sequence[Stored], after: int, limit: int
+    ) -> list[Stored]:
+        """The newest reports on these rows' queries and documents, found in one pass."""
+        staged_key, stored_key = (
+            (table.c.query_key, func.coalesce(table.c.document_id, table.c.document)) for table in (_reports, reports)
+        )
+        results = select(*staged_key).where(_reports.c.position.in_([position for position, _ in rows]))
+        same = tuple_(*stored_key).in_(results)
+        if self._connection.dialect.name == "postgresql":
+            same = same.is_(True)  # a hash lookup; a join could loop while the table's statistics are stale
+        return newest(self._connection, collection_id, same, after=after, limit=limit)
+
     def drop(self, rows: Sequence[Stored]) -> None:
         self._uses.subtract(Counter(term for _, row in rows for term in terms_used_by(row)))
         self._connection.execute(delete(_reports).where(_reports.c.position.in_([position for position, _ in rows])))
 
-    def count(self) -> tuple[int, int]:
-        """Scored and pending rows."""
-        total, scored = self._connection.execute(select(func.count(), func.count(_reports.c.a))).one()
-        return scored, total - scored
+    def count(self, cutoff: int | None = None) -> Census:
+        """Rows dated before `cutoff` are expired."""
+        c = _reports.c
+        old = literal(0) if cutoff is None else func.count().filter(c.reported_at < cutoff)
+        statement = select(func.count(), func.count(c.a), func.count(c.reported_at), old)
+        total, scored, dated, expired = self._connection.execute(statement).one()
+        return Census(scored, total - scored, total - dated, expired)
 
     def move_into(self, ledger: Ledger) -> tuple[int, int]:
-        """Stores every row left, in the file's order, and gives `count`."""
-        scored, pending = self.count()
+        """Stores every row left, in the file's order, and counts the scored and the pending."""
+        scored, pending, _, _ = self.count()
         if scored or pending:
             first = ledger.reserve(self._positions, scored=scored, pending=pending)
             ledger.uses.update(self._uses)

@@ -1,0 +1,27 @@
+"""The ids under which imported rows are stored. Stored data depends on these never changing."""
+
+from hashlib import blake2b
+
+from pydantic_core import to_json
+
+from searchroc import limits
+from searchroc.storage.rows import ReportRow
+
+DERIVED = "row-"
+
+
+def derived_id(row: ReportRow, source: str | None) -> str:
+    """Of a row without an id: all its fields but the answer."""
+    sent = None if row.from_catalogue else row.document
+    fields = (source, row.query, sent, row.document_id, row.query_id, row.rank, row.engine, row.reporter)
+    # A float's spelling in JSON could differ between library versions; its hexadecimal form cannot.
+    identity = (*fields, row.reported_at, row.from_run, None if row.score is None else row.score.hex())
+    return DERIVED + blake2b(to_json(identity), digest_size=10).hexdigest()
+
+
+def scoped_id(own_id: str, source: str) -> str:
+    """Of a row with an id, in a file with a source. The first colon always ends the source."""
+    scoped = f"{source.replace('%', '%25').replace(':', '%3A')}:{own_id}"
+    if len(scoped) <= limits.ID_CHARACTERS:
+        return scoped
+    return "long-" + blake2b(scoped.encode(), digest_size=10).hexdigest()
