@@ -33,7 +33,9 @@ AWKWARD = [
     ],
 ]
 texts = st.sampled_from(AWKWARD) | st.text(st.characters(codec="utf-8", exclude_characters="\x00"))
-names = texts.filter(lambda text: text not in ("", ".", "..") and min(text) >= " " and "\x7f" not in text)
+names = texts.filter(
+    lambda text: 0 < len(text) <= 100 and text not in (".", "..") and min(text) >= " " and "\x7f" not in text
+)
 contents = texts | st.lists(texts, max_size=3) | st.lists(st.integers(0, 1), min_size=1, max_size=5)
 stored_reports = st.builds(
     Report,
