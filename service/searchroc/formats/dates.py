@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, time
 
 from searchroc.schemas.base import parse_time
 
@@ -58,6 +59,19 @@ def parse_date(value: object, order: str | None) -> datetime:
         if match := spelling.fullmatch(text):
             return _assemble(match.groupdict(), order)
     raise ValueError(_CURE)
+
+
+def at_time_of_day(day: datetime | None, clock: object) -> datetime:
+    """Joins the values of a date column and a time column."""
+    if day is None:
+        raise ValueError("a time of day needs a date beside it")
+    if day.time() != time():
+        raise ValueError("the date has a time already; leave this column out with `columns=ignore=HEADER`")
+    # Without its colon, 12 would pass for noon, though it may be the seconds that an answer took.
+    if isinstance(clock, str) and ":" in clock.strip()[:3]:
+        with suppress(ValueError):
+            return parse_date(f"{day:%Y-%m-%d} {clock.strip()}", None)
+    raise ValueError("write a time of day, such as 14:30, or leave this column out with `columns=ignore=HEADER`")
 
 
 def _month_and_day(parts: dict[str, str], order: str | None) -> tuple[int, int]:

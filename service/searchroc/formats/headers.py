@@ -12,6 +12,8 @@ from searchroc.formats.reading import listed, shown
 IGNORE = "ignore"
 _REPEATABLE = "keywords"
 _LONGEST_NAME = 200
+_DAY = re.compile("date|fecha")
+_CLOCK = re.compile("(?:time|hora)(?:utc|hhmm|hhmmss|24h)?")
 
 
 def _key(name: str) -> str:
@@ -73,6 +75,17 @@ def _joined(first: object, second: object) -> object:
     return [entry for part in parts for entry in part]
 
 
+def _clocks_beside_a_day(
+    names: Sequence[str], meanings: Mapping[int, tuple[int, str] | None]
+) -> dict[int, tuple[int, str]]:
+    """Alone, `time` is a whole moment. Beside `date` it is the time of day, unless `columns` says otherwise."""
+    dating = [position for position, meaning in meanings.items() if meaning and meaning[1] == "reported_at"]
+    if not any(_DAY.fullmatch(_key(names[position].partition("(")[0])) for position in dating):
+        return {}
+    unchosen = (position for position, meaning in meanings.items() if not meaning or meaning[0])
+    return {position: (2, "time_of_day") for position in unchosen if _CLOCK.fullmatch(_key(names[position]))}
+
+
 class Matcher:
     """Knows the fields' names, and those that the `columns` option adds."""
 
@@ -115,6 +128,7 @@ class Matcher:
 
     def layout(self, names: Sequence[str]) -> Layout:
         meanings = {position: self._meaning(name) for position, name in enumerate(names) if name.strip()}
+        meanings |= _clocks_beside_a_day(names, meanings)
         ranked = sorted((meaning, position) for position, meaning in meanings.items() if meaning)
         best: dict[str, tuple[int, int]] = {}
         fields, outranked, clash = {}, [], None

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from searchroc.errors import Fault
-from searchroc.formats.dates import AmbiguousDate, parse_date
+from searchroc.formats.dates import AmbiguousDate, at_time_of_day, parse_date
 from searchroc.formats.escaping import MARK
 from searchroc.formats.judgements import judgement_in
 from searchroc.formats.reading import BadValue, fault_at, refusal, validated
@@ -78,6 +78,8 @@ class ReportBuilder:
             fields = self._converted(line, values, headers)
             if "title" in fields or "keywords" in fields:
                 _fold_into_document(fields)
+            if "time_of_day" in fields:
+                _fold_into_time(fields)
         except BadValue as error:
             return error.fault(line, values, headers)
         fields["relevant"], fields["grade"] = judgement
@@ -102,6 +104,14 @@ class ReportBuilder:
 
 def _unless_missing(parse: Converter) -> Converter:
     return lambda value: None if is_missing(value) else parse(value)
+
+
+def _fold_into_time(fields: dict[str, Any]) -> None:
+    if not is_missing(clock := fields.pop("time_of_day")):
+        try:
+            fields["reported_at"] = at_time_of_day(fields.get("reported_at"), clock)
+        except ValueError as error:
+            raise BadValue("time_of_day", str(error)) from None
 
 
 def _fold_into_document(fields: dict[str, Any]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from searchroc.errors import Fault
 from searchroc.formats.escaping import EXPORT_HEADER
 from searchroc.formats.headers import Matcher
+from searchroc.formats.judges import check_judge_name, check_rating
 from searchroc.formats.reading import Reading, listed, refusal
 from searchroc.formats.report_rows import ReportBuilder, cell_converters
 from searchroc.formats.tables import Table, check_header, is_judge_layout
@@ -24,7 +25,7 @@ def table_reports(
     builder = ReportBuilder(options, converters, decimal_comma=table.separator == ";")
     if is_judge_layout(table.layout):
         _check_judges(table, matcher, options, reading)
-        return _one_answer_a_judge(table, builder, reading)
+        return _one_answer_a_judge(table, builder, reading, stated=options.format == "quepid")
     check_header(table, matcher, reading)
     headers = table.layout.headers
     if "id" in headers and "title" in headers and "document_id" not in headers:
@@ -38,14 +39,17 @@ def table_reports(
 
 def _check_judges(table: Table, matcher: Matcher, options: ReportImportOptions, reading: Reading[Report]) -> None:
     layout = table.layout
-    # Only these two are suspected, since Frank and Grace are judges rather than slips for rank and grade.
-    slip = None if options.format == "quepid" else matcher.misspelling(layout, among=["rating", "relevant"])
-    if slip:
-        raise refusal(replace(slip, line=table.header_line))
+    if options.format != "quepid":
+        # Only these two are suspected, since Frank and Grace are judges rather than slips for rank and grade.
+        if slip := matcher.misspelling(layout, among=["rating", "relevant"]):
+            raise refusal(replace(slip, line=table.header_line))
+        for position in layout.unknown:
+            check_judge_name(layout.names[position].strip(), table.header_line)
     as_one_judge = replace(layout, fields={**layout.fields, layout.unknown[0]: "grade"}, unknown=[])
     check_header(replace(table, layout=as_one_judge), matcher, reading)
     judges = listed(layout.names[position].strip() for position in layout.unknown)
-    reading.note("judge_columns", f"Each of these columns was read as one judge's ratings: {judges}.")
+    cure = "Leave out any that is not with `columns=ignore=HEADER`."
+    reading.note("judge_columns", f"Each of these columns was read as one judge's ratings: {judges}. {cure}")
     if options.format is None and table.separator:
         reading.format = "quepid"
 
@@ -57,10 +61,10 @@ def _one_answer_a_row(table: Table, builder: ReportBuilder, reading: Reading[Rep
         if built is None:
             reading.unjudged += 1
         else:
-            yield built
+            yield _explained(built)
 
 
-def _one_answer_a_judge(table: Table, builder: ReportBuilder, reading: Reading[Report]) -> Rows:
+def _one_answer_a_judge(table: Table, builder: ReportBuilder, reading: Reading[Report], *, stated: bool) -> Rows:
     layout = table.layout
     judges = {position: layout.names[position].strip() for position in layout.unknown}
     headers = {position: {**layout.headers, "grade": judge} for position, judge in judges.items()}
@@ -72,8 +76,17 @@ def _one_answer_a_judge(table: Table, builder: ReportBuilder, reading: Reading[R
         shared = layout.values(cells)
         judged = False
         for position, judge in judges.items():
+            if cells[position] and not stated:
+                check_rating(cells[position], judge, line)
             values = {**shared, "grade": cells[position], "reporter": judge}
             if built := builder.build(line, values, headers[position]):
                 judged = True
-                yield built
+                yield _explained(built)
         reading.unjudged += not judged
+
+
+def _explained(row: tuple[int, Report] | Fault) -> tuple[int, Report] | Fault:
+    """A blank query may mean "as above", as when merged cells are saved as CSV, but it may as well be missing."""
+    if isinstance(row, Fault) and row.field == "query" and row.value == "":
+        return replace(row, message="every row needs its query; fill it down, or import merged cells as xlsx")
+    return row

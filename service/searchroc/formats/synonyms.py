@@ -28,6 +28,7 @@ REPORT_FIELDS = Fields(
         "engine": "search engine, ranker, motor",
         "reporter": "reported by, user, user id, reader, judge, rater, assessor, usuario, lector",
         "reported_at": "date, time, datetime, timestamp, created at, fecha",
+        "time_of_day": "",
         "from_run": "",
     },
     required=[["query"], ["document_id", "document", "title", "keywords"], ["relevant", "grade"]],

@@ -10,6 +10,7 @@ from searchroc.formats import bounds
 from searchroc.formats.delimited import SEPARATORS, Grid, delimited_rows, top_rows
 from searchroc.formats.headers import Layout, Matcher
 from searchroc.formats.reading import Reading, listed, refusal
+from searchroc.formats.sheet_cells import settle
 from searchroc.formats.text import TextFile
 from searchroc.formats.workbook import sheets
 
@@ -29,11 +30,15 @@ class Table:
         unnamed = [position for position, name in enumerate(header) if not name.strip()]
         named_width = 1 + max(position for position, name in enumerate(header) if name.strip())
         unnamed_values = False
+        read = [*self.layout.fields, *(self.layout.unknown if is_judge_layout(self.layout) else ())]
         for row in self.body:
             if isinstance(row, Fault):
                 yield row
                 continue
             line, cells = row
+            if not self.separator and (fault := settle(line, cells, self.layout, read, self.header_line)):
+                yield fault
+                continue
             if not "".join(cells).strip() or cells == header:
                 continue
             if len(cells) > width and "".join(cells[named_width:]).strip():

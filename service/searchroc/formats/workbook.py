@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from itertools import repeat
 from typing import Any, BinaryIO
 
 import openpyxl
@@ -11,6 +12,8 @@ import openpyxl
 from searchroc.errors import InvalidInput, SearchrocError, TooLarge, suggestion
 from searchroc.formats import bounds
 from searchroc.formats.delimited import Grid
+from searchroc.formats.sheet_cells import Covered, Uncalculated
+from searchroc.formats.sheet_xml import outline, uncalculated
 
 
 @contextmanager
@@ -58,12 +61,30 @@ def sheets(file: BinaryIO, wanted: str | None, max_bytes: int) -> dict[str, Grid
 
 
 def _rows(sheet: Any) -> Grid:
-    with _refusing_damage():
+    # openpyxl has no public way to a sheet's XML.
+    with _refusing_damage(), sheet._get_source() as source:
+        merges, has_formulas = outline(source)
+        source.seek(0)
+        formulas: Iterator[list[int]] = uncalculated(source) if has_formulas else repeat([])
+        covered: dict[int, tuple[int, Covered]] = {}
         sheet.reset_dimensions()  # some programs state too small a range, which would drop rows
         for number, cells in enumerate(sheet.iter_rows(), 1):
             if number > bounds.SHEET_ROWS:
                 raise InvalidInput(f"The sheet has more than {bounds.SHEET_ROWS:,} rows. Save it as CSV.")
-            yield number, [_shown_text(cell) for cell in cells[: bounds.COLUMNS]]
+            texts = [_shown_text(cell) for cell in cells[: bounds.COLUMNS]]
+            for position in next(formulas, []):
+                if position < len(texts) and not texts[position]:
+                    texts[position] = Uncalculated()
+            if covered and any(texts):
+                covered = {position: merge for position, merge in covered.items() if number <= merge[0]}
+                for position, (_, cell) in covered.items():
+                    texts += [""] * (position + 1 - len(texts))
+                    if texts[position] != cell.text:  # a merge may hide a value, and only an equal one can stay
+                        texts[position] = cell
+            for position, last in merges.get(number, {}).items():
+                if position < len(texts) and texts[position]:
+                    covered[position] = last, Covered.by(texts[position], number)
+            yield number, texts
 
 
 def _shown_text(cell: Any) -> str:
