@@ -16,6 +16,7 @@ LOGGED_REVISIONS = 100_000
 # Counting uses rewrites pages all over the descriptors' table. N needs the counts only when one may fall
 # to 0, so those of new reports wait until then, or until there are this many.
 _MOST_UNCOUNTED = 2_000
+_WORTH_PLANNING = 1_024
 
 
 class Ledger:
@@ -77,6 +78,8 @@ class Ledger:
             self._descriptors += descriptors.introduce(self.connection, before.id, self.uses)
         else:
             self.flush()
+        if self._last_seq >= _WORTH_PLANNING and self._last_seq.bit_length() > before.last_seq.bit_length():
+            self._tell_the_planner()
         counted_seq = self._last_seq if self._counts_uses else before.counted_seq
         if self._logged:
             expired = changes.c.revision <= before.revision - LOGGED_REVISIONS
@@ -94,6 +97,11 @@ class Ledger:
             pending_count=self._pending,
             descriptor_count=self._descriptors,
         )
+
+    def _tell_the_planner(self) -> None:
+        """Each time a collection doubles. PostgreSQL takes one newer than its statistics for empty, and scans it."""
+        if self.connection.dialect.name == "postgresql":
+            self.connection.exec_driver_sql("ANALYZE (SKIP_LOCKED) reports (collection_id, seq, id)")
 
     def _write_rows(self) -> None:
         collection_id, revision = self.collection.id, self.collection.revision + 1
