@@ -70,9 +70,11 @@ def _without_a_new_measure(answer: Recommendation) -> list[str]:
     """Else the measure would get the credit for what any better threshold does."""
     if (rates := answer.retuned_held_out) is None or rates.threshold == answer.current.threshold:
         return []
+    no_worse = answer.rule == "youden" and (rates.youden or 0) >= (answer.held_out.youden or 0)
+    remark = ", which is no worse: the new measure gains only in how it orders results" if no_worse else ""
     return [
         f"Keeping {rates.measure} and only choosing a new threshold would accept {percent(rates.fmr or 0)} and miss "
-        f"{percent(rates.fnmr or 0)}."
+        f"{percent(rates.fnmr or 0)}{remark}."
     ]
 
 
