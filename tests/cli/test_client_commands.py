@@ -53,7 +53,7 @@ def test_an_import_says_what_it_did(sqlite_server, books):
     rows = "query,document_id,relevant\nsoil,d1,yes\nsoil,d2,perhaps\n"
     command = ["import", books.name, "-", "--on-error", "skip"]
     assert printed(sqlite_server, *command, "--dry-run", stdin=rows).startswith("Dry run, nothing stored: 1 report ")
-    counts, skipped, note = printed(sqlite_server, *command, stdin=rows).splitlines()
+    counts, skipped, note, _ = printed(sqlite_server, *command, stdin=rows).splitlines()
     assert counts == "1 report created, 0 replaced, 0 duplicates, 1 skipped, 1 pending (read as csv, utf-8)."
     assert skipped.startswith("Skipped line 3, column 'relevant', value 'perhaps': ")
     assert note.startswith("Note: ")
