@@ -178,11 +178,12 @@ def test_waiting_reports():
         return jobs
 
     writer = GroupWriter(slow_commit)
-    writer.submit("c", "first")
+    writer.enqueue("c", "first")
+    writer.release()
     committing.wait()
-    waiting = writer.submit("c", "many", weight=limits.WAITING_REPORTS)
+    waiting = writer.enqueue("c", "many", weight=limits.WAITING_REPORTS)
     with pytest.raises(Busy, match=f"{limits.WAITING_REPORTS:,}"):
-        writer.submit("c", "one more")
+        writer.enqueue("c", "one more")
     may_finish.set()
     writer.close()
     assert waiting.result(0) == "many"

@@ -1,5 +1,6 @@
 """PostgreSQL's planner must not turn a lookup into a scan."""
 
+import asyncio
 from contextlib import closing
 
 from searchroc.evaluation.collections import create_collection
@@ -17,7 +18,7 @@ def test_a_collection_newer_than_the_statistics_is_searched_by_the_index_of_ids(
 
         def fill(name):
             create_collection(service, NewCollection(name=name, analyzer="plain"), LOCAL_OPERATOR)
-            service.intake.submit(name, Submission([Report(**each) for each in simulated(5000)])).result()
+            asyncio.run(service.intake.submit(name, Submission([Report(**each) for each in simulated(5000)])))
 
         fill("older")
         with service.database.writing() as connection:

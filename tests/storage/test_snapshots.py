@@ -1,5 +1,6 @@
 """A snapshot that catches up must equal one that is loaded afresh, and a recount."""
 
+import asyncio
 from contextlib import closing
 from random import Random
 
@@ -28,7 +29,7 @@ def service(database_url):
 
 
 def put(service, *new):
-    service.intake.submit("c", Submission([Report(**each) for each in new], may_replace=True)).result()
+    asyncio.run(service.intake.submit("c", Submission([Report(**each) for each in new], may_replace=True)))
 
 
 def test_after_any_mix_of_writes_catching_up_equals_loading_afresh(service, database_url):
@@ -86,6 +87,18 @@ def test_the_least_recently_used_entry_leaves_a_full_cache():
         cache.refresh(key, lambda old, key=key: found.__setitem__(key, old is not None) or memoryview(bytes(100)))
     assert found == {"a": True, "b": False, "c": False}
     assert cache.nbytes == 200
+
+
+def test_a_word_that_left_counts_again_whoever_removed_it(service, database_url):
+    rare, other = ({"id": "1", "query": word, "document": "all", "relevant": True} for word in ("rare", "other"))
+    with closing(Service(Settings(database_url=database_url))) as replica:
+        for remover in (service, replica):
+            put(service, rare)
+            put(remover, other)
+            put(service, rare | {"id": "2"})
+            assert service.snapshot("c").collection.descriptor_count == 3
+            for report_id in "12":
+                reports.delete_report(service, "c", report_id)
 
 
 def test_n_is_exact_whether_or_not_a_reports_uses_were_counted_yet(service):

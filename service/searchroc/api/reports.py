@@ -30,7 +30,7 @@ _STORED: dict[int | str, dict[str, Any]] = {
 
 
 @router.post("/reports", status_code=201, responses=_STORED)
-@needs("submit")
+@needs("submit", direct=Report)
 async def post_report(name: str, body: Report, call: Call) -> Response:
     """Answers once the report is on disk. The same `id` again is a safe retry; with other content, a 409."""
     receipt, created = await reports.store_report(call.service, name, body, call.caller)

@@ -1,6 +1,5 @@
 """Storing, reading and removing single reports and batches."""
 
-import asyncio
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -46,7 +45,7 @@ async def store_report(
         raise InvalidInput.at("id", "every reader shares a submit key, so its ids must be random (version 4) UUIDs")
     submission = Submission([report], False, replacing is not None, caller.key_id if is_public else None)
     try:
-        accepted = await asyncio.wrap_future(service.intake.submit(name, submission))
+        accepted = await service.intake.submit(name, submission)
     except WrongLength as error:
         if not is_public:
             raise
@@ -55,7 +54,7 @@ async def store_report(
 
 
 async def store_batch(service: Service, name: str, batch: Sequence[Report]) -> BatchReceipt:
-    accepted = await asyncio.wrap_future(service.intake.submit(name, Submission(batch, is_batch=True)))
+    accepted = await service.intake.submit(name, Submission(batch, is_batch=True))
     new = [row for row, created in zip(accepted.rows, accepted.created, strict=True) if created]
     return BatchReceipt(created=len(new), duplicates=len(batch) - len(new), pending=sum(row.pending for row in new))
 

@@ -1,7 +1,7 @@
 """How often a collection's scored reports use each descriptor. The number of descriptors is N."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from sqlalchemy import Connection, select, text
 
@@ -15,7 +15,10 @@ _REPORTS_AT_ONCE = 250
 # Each statement takes its terms as one JSON object, and its row count tells how N moved.
 _ENTRIES = {"sqlite": "json_each(:uses)", "postgresql": "json_each_text(CAST(:uses AS json))"}
 _INTRODUCE, _ADJUST, _RETIRE = (
-    {dialect: text(statement.format(entries)) for dialect, entries in _ENTRIES.items()}
+    {
+        dialect: text(statement.format(entries)).execution_options(preserve_rowcount=True)
+        for dialect, entries in _ENTRIES.items()
+    }
     for statement in (
         "INSERT INTO descriptors SELECT :id, key, 0 FROM {} WHERE true ON CONFLICT DO NOTHING",
         "INSERT INTO descriptors SELECT :id, key, CAST(value AS bigint) FROM {} WHERE true "
@@ -23,6 +26,24 @@ _INTRODUCE, _ADJUST, _RETIRE = (
         "DELETE FROM descriptors WHERE collection_id = :id AND uses = 0 AND term IN (SELECT key FROM {})",
     )
 )
+
+
+class KnownTerms:
+    """Terms that one writer saw get their rows. Any other write may have retired one, and so voids them."""
+
+    def __init__(self) -> None:
+        self._terms: set[str] = set()
+        self._as_of: tuple[int, int] | None = None
+
+    def take(self, collection: CollectionRow) -> set[str]:
+        """What is added to the set is kept only if `committed` follows."""
+        if self._as_of != (collection.id, collection.revision) or len(self._terms) > _TERMS_AT_ONCE:
+            self._terms = set()
+        self._as_of = None
+        return self._terms
+
+    def committed(self, collection: CollectionRow) -> None:
+        self._as_of = collection.id, collection.revision
 
 
 def terms_used_by(row: ReportRow) -> list[str]:
@@ -43,18 +64,19 @@ def uncounted_uses(connection: Connection, collection: CollectionRow) -> Counter
     return uses
 
 
-def introduce(connection: Connection, collection_id: int, uses: Mapping[str, int]) -> int:
+def introduce(connection: Connection, collection_id: int, terms: Iterable[str]) -> int:
     """Gives the new terms a row each, without counting their uses, and says how many they were."""
-    statement = _INTRODUCE[connection.dialect.name].execution_options(preserve_rowcount=True)
+    statement = _INTRODUCE[connection.dialect.name]
     return sum(
-        connection.execute(statement, {"id": collection_id, "uses": pack_content(dict(chunk))}).rowcount
-        for chunk in chunks(((term, 0) for term, step in uses.items() if step > 0), _TERMS_AT_ONCE)
+        connection.execute(statement, {"id": collection_id, "uses": pack_content(dict.fromkeys(chunk, 0))}).rowcount
+        for chunk in chunks(terms, _TERMS_AT_ONCE)
     )
 
 
 def count_uses(connection: Connection, collection_id: int, uses: Mapping[str, int]) -> int:
     """Applies changes in use, and gives the change in N. A change of 0 may cancel an uncounted use."""
-    change, dialect = introduce(connection, collection_id, uses), connection.dialect.name
+    change = introduce(connection, collection_id, (term for term, step in uses.items() if step > 0))
+    dialect = connection.dialect.name
     for chunk in chunks(uses.items(), _TERMS_AT_ONCE):
         if moved := {term: step for term, step in chunk if step}:
             connection.execute(_ADJUST[dialect], {"id": collection_id, "uses": pack_content(moved)})

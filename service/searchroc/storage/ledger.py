@@ -70,14 +70,18 @@ class Ledger:
         self._descriptors += descriptors.count_uses(self.connection, self.collection.id, self.uses)
         self.uses.clear()
 
-    def finish(self) -> CollectionRow:
-        """Call once, last. Gives the collection as the commit will leave it."""
-        before = self.collection
+    def finish(self, known_terms: set[str] | None = None) -> CollectionRow:
+        """Call once, last. Gives the collection as the commit will leave it, and keeps `known_terms` true."""
+        before, known = self.collection, set() if known_terms is None else known_terms
         if self._only_appends and not self._counts_uses and self._last_seq - before.counted_seq < _MOST_UNCOUNTED:
             self._write_rows()
-            self._descriptors += descriptors.introduce(self.connection, before.id, self.uses)
+            unknown = set(self.uses) - known
+            self._descriptors += descriptors.introduce(self.connection, before.id, unknown)
+            known |= unknown
         else:
             self.flush()
+        if not self._only_appends:
+            known.clear()
         if self._last_seq >= _WORTH_PLANNING and self._last_seq.bit_length() > before.last_seq.bit_length():
             self._tell_the_planner()
         counted_seq = self._last_seq if self._counts_uses else before.counted_seq

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 from pydantic_core import from_json
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from searchroc import limits
@@ -48,12 +48,14 @@ class Call(Request):
             raise MalformedBody("a compressed body is not accepted; send it without Content-Encoding")
         if int(self.headers.get("content-length", 0)) > self.byte_limit:
             raise self._too_large()
-        received, chunks = 0, super().stream()
-        while (chunk := await _next_chunk(chunks)) is not None:
+        received, more = 0, True
+        while more:
+            chunk, more = await self._next_chunk()
             received += len(chunk)
             if received > self.byte_limit:
                 raise self._too_large()
             yield chunk
+        yield b""  # how Starlette's parsers know the end
 
     async def json(self) -> Any:
         if self._parsed is None:
@@ -70,16 +72,18 @@ class Call(Request):
             f"the body is over this route's size limit of {self.byte_limit // MEGABYTE} MB; send less at once"
         )
 
-
-async def _next_chunk(chunks: AsyncGenerator[bytes, None]) -> bytes | None:
-    """A sender that vanished would otherwise keep its place among the imports, and hold up a stop, for good."""
-    try:
-        async with asyncio.timeout(limits.BODY_SILENCE_SECONDS):
-            return await anext(chunks, None)
-    except TimeoutError:
-        raise StalledBody(
-            f"the body paused for over the limit of {limits.BODY_SILENCE_SECONDS} seconds; send it again"
-        ) from None
+    async def _next_chunk(self) -> tuple[bytes, bool]:
+        """A sender that vanished would otherwise keep its place among the imports, and hold up a stop, for good."""
+        try:
+            async with asyncio.timeout(limits.BODY_SILENCE_SECONDS):
+                message = await self.receive()
+        except TimeoutError:
+            raise StalledBody(
+                f"the body paused for over the limit of {limits.BODY_SILENCE_SECONDS} seconds; send it again"
+            ) from None
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        return message.get("body", b""), message.get("more_body", False)
 
 
 def answer(model: BaseModel, *, created: bool) -> Response:

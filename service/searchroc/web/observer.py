@@ -1,7 +1,7 @@
 """Plain ASGI middleware: gives each request an id, then counts and logs it."""
 
 import logging
-import os
+import random
 import time
 
 from starlette.requests import ClientDisconnect
@@ -24,7 +24,7 @@ class Observer:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         started, status = time.perf_counter(), 0
-        scope["request_id"] = request_id = os.urandom(8).hex()
+        scope["request_id"] = request_id = f"{random.getrandbits(64):016x}"
 
         async def send_with_id(message: Message) -> None:
             nonlocal status

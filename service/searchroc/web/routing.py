@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args, get_type_hints
 from fastapi import APIRouter
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -30,11 +30,15 @@ _LISTS = ("measures", "contrast")
 class Terms:
     need: Need
     large_body: bool
+    direct: type[BaseModel] | None
+    """The body's model, for a busy endpoint that takes only `name`, `body` and `call`, and gives a response."""
 
 
-def needs(need: Need, *, large_body: bool = False) -> Callable[[Endpoint], Endpoint]:
+def needs(
+    need: Need, *, large_body: bool = False, direct: type[BaseModel] | None = None
+) -> Callable[[Endpoint], Endpoint]:
     def mark(endpoint: Endpoint) -> Endpoint:
-        vars(endpoint)["terms"] = Terms(need, large_body)
+        vars(endpoint)["terms"] = Terms(need, large_body, direct)
         return endpoint
 
     return mark
@@ -64,6 +68,10 @@ class GuardedRoute(APIRoute):
                     self.check_parameters(call)
                 if self.body_field:
                     await self._read_json(call)
+                if terms.direct and (body := _if_valid(terms.direct, await call.json())):
+                    # FastAPI's gathering of the arguments would cost a quarter of the request.
+                    response: Response = await self.endpoint(call.path_params["name"], body, call)
+                    return response
                 return await run_endpoint(call)
             except RequestValidationError as error:
                 complaints = [{**each, "loc": _place(each["loc"])} for each in error.errors()]
@@ -113,6 +121,13 @@ class GuardedRoute(APIRoute):
         hint = get_type_hints(self.endpoint).get(argument)
         models = [each for each in (*get_args(hint), hint) if isinstance(each, type) and issubclass(each, BaseModel)]
         return [field.alias or name for model in models for name, field in model.model_fields.items()]
+
+
+def _if_valid(model: type[BaseModel], body: object) -> BaseModel | None:
+    try:
+        return model.model_validate(body)
+    except ValidationError:
+        return None
 
 
 def _place(location: tuple[str | int, ...]) -> tuple[str | int, ...]:
