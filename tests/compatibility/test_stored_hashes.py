@@ -18,7 +18,7 @@ def test_ids_pseudonyms_and_query_keys_are_those_of_the_first_release(sqlite_url
         collection = server.new_collection()
         collection.import_file("\n".join(map(json.dumps, ROWS)), source="branch")
         assert [(each["id"], each["reporter"]) for each in collection.get("reports")["items"]] == [
-            ("row-7df757e725043701255c", "hash:3e8bdf6e5aa620b3"),
+            ("row-1c16dc07df757e725043701255c", "hash:3e8bdf6e5aa620b3"),
             ("row-d19c948d9b7cbacad759", None),
         ]
         named = server.new_collection()

@@ -1,7 +1,6 @@
 """Importing reports: the file is staged without a lock, then merged in one transaction."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping
 from typing import BinaryIO
 
 from sqlalchemy import Connection
@@ -53,19 +52,11 @@ def import_reports(
             collection = collections.find(connection, name)
             space = service.spaces.of(connection, collection)
         reading = read(space)
-
-        def stage(rows: list[tuple[str | None, ReportRow]], terms: list[str]) -> None:
+        for chunk in chunks(tally.good_rows(reading)):
+            # A short transaction each time, since a long one would keep SQLite's log from being recycled.
             with service.database.reading(connection):
-                staged.add(rows, terms)
-
-        # The database stages one chunk while the next is analysed.
-        with ThreadPoolExecutor(1, "searchroc-staging") as background:
-            staging = background.submit(stage, [], [])
-            for chunk in chunks(tally.good_rows(reading)):
-                rows, terms = _scored(service, collection, chunk, space, options.source, tally)
-                staging.result()
-                staging = background.submit(stage, rows, terms)
-            staging.result()
+                catalogue = catalogue_for(connection, collection.id, (report for _, report in chunk))
+                staged.add(*_scored(service, catalogue, chunk, space, options.source, tally))
         tally.fail_if_bad()
 
         with service.database.reading(connection):
@@ -90,15 +81,12 @@ def import_reports(
 
 def _scored(
     service: Service,
-    collection: CollectionRow,
+    catalogue: Mapping[str, str],
     chunk: list[tuple[int, Report]],
     space: Space,
     source: str | None,
     tally: Tally,
 ) -> tuple[list[tuple[str | None, ReportRow]], list[str]]:
-    # A short transaction each time, since a long one would keep SQLite's log from being recycled.
-    with service.database.reading() as connection:
-        catalogue = catalogue_for(connection, collection.id, (report for _, report in chunk))
     rows: list[tuple[str | None, ReportRow]] = []
     terms: list[str] = []
     for line, report in chunk:

@@ -8,6 +8,7 @@ from searchroc import limits
 from searchroc.storage.rows import ReportRow
 
 DERIVED = "row-"
+_MICROS_A_MINUTE = 60_000_000
 
 
 def derived_id(row: ReportRow, source: str | None) -> str:
@@ -16,7 +17,9 @@ def derived_id(row: ReportRow, source: str | None) -> str:
     fields = (source, row.query, sent, row.document_id, row.query_id, row.rank, row.engine, row.reporter)
     # A float's spelling in JSON could differ between library versions; its hexadecimal form cannot.
     identity = (*fields, row.reported_at, row.from_run, None if row.score is None else row.score.hex())
-    return DERIVED + blake2b(to_json(identity), digest_size=10).hexdigest()
+    # Files mostly run in order of time, so with the minute in front their ids enter the index in order too.
+    minute = "" if row.reported_at is None else f"{row.reported_at // _MICROS_A_MINUTE & 0xFFFFFFF:07x}"
+    return f"{DERIVED}{minute}{blake2b(to_json(identity), digest_size=10).hexdigest()}"
 
 
 def scoped_id(own_id: str, source: str) -> str:

@@ -41,13 +41,6 @@ def page(
     return [_stored(row) for row in connection.execute(statement, {"collection_id": collection_id})]
 
 
-def newest(
-    connection: Connection, collection_id: int, condition: ColumnElement[bool], *, after: int, limit: int
-) -> list[Stored]:
-    statement = _ALL.where(reports.c.seq > after, condition).order_by(reports.c.seq.desc()).limit(limit)
-    return [_stored(row) for row in connection.execute(statement, {"collection_id": collection_id}).all()]
-
-
 def erasable(*, reporter: int | None, before: int | None) -> list[ColumnElement[bool]]:
     by_reporter = [] if reporter is None else [reports.c.reporter == reporter]
     return by_reporter if before is None else [*by_reporter, reports.c.reported_at < before]

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     Connection,
@@ -32,10 +33,11 @@ from searchroc.storage.bulk import CHUNK, chunks, insert_rows
 from searchroc.storage.database import Database
 from searchroc.storage.descriptors import terms_used_by
 from searchroc.storage.ledger import Ledger
-from searchroc.storage.reports import newest
+from searchroc.storage.reports import page
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored
 from searchroc.storage.tables import Opaque, documents, reports
 
+_GOLDEN_STEP = 2_654_435_769  # 2³² over the golden ratio
 _metadata = MetaData()
 _reports = Table(
     "staged_reports",
@@ -61,7 +63,7 @@ def staging_connection(database: Database) -> Iterator[Connection]:
         try:
             with database.reading(connection):
                 _metadata.create_all(connection, checkfirst=False)
-                if database.is_sqlite:  # the index of ids is written in no order, so it pays to keep it at hand
+                if database.is_sqlite:  # the index of ids may be written in no order, so it pays to keep it at hand
                     connection.exec_driver_sql("PRAGMA main.cache_size=-24000")
             yield connection
         finally:
@@ -131,15 +133,16 @@ class StagedReports:
             after = found[-1][0]
 
     def sample(self, size: int) -> list[Stored]:
-        """Derived ids are hashes, so the first rows by id are a fair sample."""
-        columns = (_reports.c[name] for name in ReportRow._fields)
-        statement = select(_reports.c.position, *columns).order_by(_reports.c.id).limit(size)
-        return [Stored(row[0], ReportRow._make(row[1:])) for row in self._connection.execute(statement).all()]
+        """Spread evenly over the rows that are left."""
+        position = _reports.c.position
+        scattered = cast(position, BigInteger) * _GOLDEN_STEP % 2**32
+        chosen = self._connection.scalars(select(position).order_by(scattered).limit(size))
+        return [Stored(*entry) for entry in self._fetch(list(chosen)).items()]
 
     def stored_on_the_same_results(
         self, collection_id: int, rows: Sequence[Stored], after: int, limit: int
     ) -> list[Stored]:
-        """The newest reports on these rows' queries and documents, found in one pass."""
+        """Reports on these rows' queries and documents, found in one forward pass, which the disk reads ahead of."""
         staged_key, stored_key = (
             (table.c.query_key, func.coalesce(table.c.document_id, table.c.document)) for table in (_reports, reports)
         )
@@ -147,7 +150,7 @@ class StagedReports:
         same = tuple_(*stored_key).in_(results)
         if self._connection.dialect.name == "postgresql":
             same = same.is_(True)  # a hash lookup; a join could loop while the table's statistics are stale
-        return newest(self._connection, collection_id, same, after=after, limit=limit)
+        return page(self._connection, collection_id, same, after=after, limit=limit)
 
     def drop(self, rows: Sequence[Stored]) -> None:
         self._uses.subtract(Counter(term for _, row in rows for term in terms_used_by(row)))
