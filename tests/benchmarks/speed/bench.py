@@ -1,6 +1,6 @@
 """A real server, with keys, metrics and logs on, and a collection of simulated reports in its database."""
 
-from itertools import cycle
+from itertools import cycle, islice
 
 from tests.benchmarks.speed.timing import median_seconds, resident_bytes, seconds_of
 from tests.benchmarks.speed.workload import Workload
@@ -28,9 +28,11 @@ class Bench:
     def __exit__(self, *_):
         self.server.__exit__()
 
-    def import_file(self, collection=None, **params):
+    def import_file(self, rows=None, **params):
+        """All of the file, or its first rows."""
         with self.file.open("rb") as file:
-            assert (collection or self.collection).import_file(file, **params)["created"] == len(self.written.relevant)
+            summary = self.collection.import_file(b"".join(islice(file, rows)) if rows else file, **params)
+        assert summary["created"] == (rows or len(self.written.relevant))
 
     def restart(self):
         """Gives the idle process's size."""

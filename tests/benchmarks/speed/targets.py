@@ -96,21 +96,28 @@ def _post(bench, **options):
 def single_reports(bench, target):
     ours, empty = [], []
     with floors.empty_route_server() as port:
-        for _ in range(3):
-            ours.append(_post(bench, connections=32, seconds=4)[0])
-            empty.append(post_repeatedly(port, "/reports", bench.live, connections=32, seconds=4)[0])
+        for _ in range(9):
+            ours.append(_post(bench, connections=32, seconds=2)[0])
+            empty.append(post_repeatedly(port, "/reports", bench.live, connections=32, seconds=2)[0])
     _share("Single reports, 32 connections", median(ours), "an empty FastAPI route", median(empty), target)
 
 
-def importing(bench):
-    floor = floors.insert_rate(bench.server.database_url)
+def _import_after_a_start(bench, **options):
+    """Its time, and the most memory that it added."""
     bench.restart()
     with watching_memory(bench.server) as sizes:
-        seconds = seconds_of(lambda: bench.import_file(source="into the full table"))
-    _share("JSON Lines import into the full table", len(bench.written.relevant) / seconds, "`executemany`", floor, 0.12)
-    early, peak = (max(sizes[:end]) - sizes[0] for end in (len(sizes) // 5, None))
-    growth = f"+{early / 1e6:.0f} MB after a fifth, +{peak / 1e6:.0f} MB at most"
-    row("Memory during that import", growth, "", "", "flat", _verdict(peak - early < 32e6))
+        seconds = seconds_of(lambda: bench.import_file(**options))
+    return seconds, max(sizes) - sizes[0]
+
+
+def importing(bench):
+    rows, floors_around = len(bench.written.relevant), [floors.insert_rate(bench.server.database_url)]
+    seconds, whole = _import_after_a_start(bench, source="into the full table")
+    floors_around.append(floors.insert_rate(bench.server.database_url))
+    _share("JSON Lines import into the full table", rows / seconds, "`executemany`", median(floors_around), 0.12)
+    _, fifth = _import_after_a_start(bench, rows=rows // 5, source="a fifth")
+    growth = f"+{whole / 1e6:.0f} MB", f"+{fifth / 1e6:.0f} MB, a fifth of the file"
+    row("Memory during that import", *growth, f"{whole / fifth:.1f}×", "flat", _verdict(whole < 1.5 * fifth))
 
 
 def latency(bench):
