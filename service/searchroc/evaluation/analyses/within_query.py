@@ -8,7 +8,7 @@ import numpy as np
 
 from searchroc.evaluation.analyses.selection import EVERY, Selected
 from searchroc.stats.area import areas_within
-from searchroc.stats.arrays import Floats, Ints, blocks
+from searchroc.stats.arrays import Bools, Floats, Ints, blocks
 from searchroc.stats.measures import Measure
 from searchroc.stats.ranking import Ranking
 
@@ -51,7 +51,10 @@ def _kept_areas(selected: Selected, measure: Measure, levels: Ints) -> Floats:
 def _rows_of(queries: Ints, query_slots: Ints, count: int) -> Ints:
     wanted = np.zeros((count, 2), bool)
     wanted[queries] = True
-    found = [
-        block.start + np.flatnonzero(wanted.ravel().take(query_slots[block])) for block in blocks(len(query_slots))
-    ]
+
+    def is_wanted(slots: Ints) -> Bools:
+        # A comparison is several times quicker than a look-up.
+        return np.isin(slots >> 1, queries.astype(slots.dtype), kind="sort") if len(queries) < 4 else wanted.take(slots)
+
+    found = [block.start + np.flatnonzero(is_wanted(query_slots[block])) for block in blocks(len(query_slots))]
     return np.concatenate([np.empty(0, np.int64), *found])
