@@ -73,7 +73,12 @@ def import_reports(
             tally.pending = left.pending - replacements.keep_their_document
         elif left.scored or left.pending:
             with service.database.writing(connection):
-                _merge(Ledger(connection, name), staged, collection, space, tally)
+                ledger = Ledger(connection, name)
+                check_still_the_same(ledger.collection, collection)
+                tally.pending = 0
+                if replacements.count or ledger.collection.revision != collection.revision:
+                    _replace_stored(ledger, staged, tally)
+                _add_the_rest(ledger, staged, collection, space, tally)
             service.intake.reports_created += tally.created
     tally.notes += pending_notes(tally.pending)
     return tally.summary(reading)
@@ -136,10 +141,8 @@ def _drop_unchanged(
     return replacements, matches
 
 
-def _merge(ledger: Ledger, staged: StagedReports, before: CollectionRow, space: Space, tally: Tally) -> None:
-    check_still_the_same(ledger.collection, before)
-    tally.pending = 0
-    for pairs in _with_stored(ledger.connection, staged, before.id):
+def _replace_stored(ledger: Ledger, staged: StagedReports, tally: Tally) -> None:
+    for pairs in _with_stored(ledger.connection, staged, ledger.collection.id):
         for new, old in pairs:
             if differences(new.row, old.row):
                 tally.pending += ledger.replace(old, succeeding(new.row, old.row)).row.pending
@@ -148,6 +151,9 @@ def _merge(ledger: Ledger, staged: StagedReports, before: CollectionRow, space: 
                 tally.duplicates += 1
         staged.drop([new for new, _ in pairs])
         ledger.flush()
+
+
+def _add_the_rest(ledger: Ledger, staged: StagedReports, before: CollectionRow, space: Space, tally: Tally) -> None:
     scored, pending = staged.move_into(ledger)
     tally.created, tally.pending = scored + pending, tally.pending + pending
     if tally.pending and ledger.collection.catalogue_revision != before.catalogue_revision:

@@ -35,7 +35,7 @@ def on_sqlite(reports):
         heading("Everyday work, on SQLite", "Work", "Time")
         targets.everyday(bench)
         heading("Imports, on SQLite", *targets.COLUMNS)
-        targets.importing(bench)
+        targets.importing(bench, repeats=3)
         heading("Waiting, on SQLite, with 4 connections", "Work", "Time")
         targets.latency(bench)
 

@@ -110,11 +110,13 @@ def _import_after_a_start(bench, **options):
     return seconds, max(sizes) - sizes[0]
 
 
-def importing(bench):
-    rows, floors_around = len(bench.written.relevant), [floors.insert_rate(bench.server.database_url)]
-    seconds, whole = _import_after_a_start(bench, source="into the full table")
-    floors_around.append(floors.insert_rate(bench.server.database_url))
-    _share("JSON Lines import into the full table", rows / seconds, "`executemany`", median(floors_around), 0.12)
+def importing(bench, repeats=1):
+    rows, runs = len(bench.written.relevant), []
+    for turn in range(repeats):
+        floor = floors.insert_rate(bench.server.database_url)
+        runs.append((floor, *_import_after_a_start(bench, source=f"into the full table {turn}")))
+    floor, seconds, whole = map(median, zip(*runs, strict=True))
+    _share("JSON Lines import into the full table", rows / seconds, "`executemany`", floor, 0.12)
     _, fifth = _import_after_a_start(bench, rows=rows // 5, source="a fifth")
     growth = f"+{whole / 1e6:.0f} MB", f"+{fifth / 1e6:.0f} MB, a fifth of the file"
     row("Memory during that import", *growth, f"{whole / fifth:.1f}×", "flat", _verdict(whole < 1.5 * fifth))
