@@ -94,11 +94,21 @@ def test_a_baseline_that_was_asked_for_must_exist(sqlite_server):
     assert answer["status"] == "ok" and "no_baseline" in codes(answer)
 
 
-def test_a_fall_cannot_hide_among_pending_reports(with_history):
+@pytest.mark.parametrize("scored", [0, 20, 200])
+def test_a_fall_cannot_hide_among_pending_reports(with_history, scored):
     unknown = [{"query": f"new {n % 300}", "document_id": f"uncatalogued {n}", "relevant": False} for n in range(2000)]
-    answer = with_history.add(simulated(200, queries=300, seed=1) + unknown).get("check")
+    answer = with_history.add(simulated(scored, queries=300, seed=1) + unknown).get("check")
     (failed,) = (each for each in answer["conditions"] if each["failed"])
-    assert (failed["name"], failed["value"]) == ("share_relevant_fell", answer["window"]["relevant"] / 2200)
+    assert (failed["name"], failed["value"]) == ("share_relevant_fell", answer["window"]["relevant"] / (2000 + scored))
+    assert answer["status"] == "degraded"
+    assert any("2,000 in the window and 0 before" in note["message"] for note in answer["notes"])
+
+
+def test_a_rate_past_its_limit_on_few_queries_with_that_answer_is_not_called_ok(sqlite_server):
+    accepted = [with_counts(3, 0, 1, True, f"q{n}") for n in range(40)]
+    rejected = [with_counts(3 * (n == 0), 1, 1, False, f"other{n}") for n in range(4)]
+    answer = sqlite_server.new_collection().add(accepted + rejected).get("check", max_fmr=0.1)
+    assert answer["status"] == "insufficient_data" and "only 4 queries" in answer["reasons"][0]
 
 
 @pytest.mark.parametrize("queries", [1, 2])

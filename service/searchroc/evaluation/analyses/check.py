@@ -15,6 +15,7 @@ from searchroc.schemas.base import Note, duration_of
 from searchroc.schemas.monitoring import Check, Condition, Figures
 from searchroc.schemas.parameters import CheckParams
 from searchroc.stats import change
+from searchroc.stats.arrays import NON_RELEVANT, RELEVANT
 from searchroc.stats.inference import holm
 from searchroc.stats.measures import Measure
 from searchroc.stats.rates import errors_at, share_relevant
@@ -39,6 +40,8 @@ class _Test:
     value: float | None
     reference: float | None
     p_value: float | None
+    units: int
+    """The window's clusters that bear on it."""
 
 
 def check(service: Service, name: str, params: CheckParams) -> Check:
@@ -53,12 +56,12 @@ def check(service: Service, name: str, params: CheckParams) -> Check:
     now, then = (Figures(**figures_of(each, measure, threshold, params.confidence)) for each in (window, before))
 
     tests = _limit_tests(window, measure, threshold, params, now)
-    notes = [_about_pending(note) for note in standard_notes(window)]
-    notes += _rate_limit_notes(window, measure, threshold, params)
-    if then.reports >= max(1, params.min_reports) or params.baseline:
-        tests += _fall_tests(window, before, measure, now, then, testable=then.reports >= params.min_reports)
+    notes = standard_notes(window) + _rate_limit_notes(window, measure, threshold, params)
+    if (earlier := then.reports + before.summary.pending) >= max(1, params.min_reports) or params.baseline:
+        tests += _fall_tests(window, before, measure, now, then, params.min_reports)
+        notes += _pending_notes(window, before)
     else:
-        message = f"The {baseline} before the window hold {counted(then.reports, 'report')}: too few to compare with."
+        message = f"The {baseline} before the window hold {counted(earlier, 'report')}: too few to compare with."
         notes.append(Note(code="no_baseline", message=message))
     adjusted = holm([test.p_value for test in tests])
     conditions = [
@@ -67,7 +70,7 @@ def check(service: Service, name: str, params: CheckParams) -> Check:
     ]
     times = _reselect(window, last=None, to=params.to or end + CLOCK_SKEW).column_with_pending("time")
     last_report = from_micros(times.max()) if len(times) else None
-    status, reasons = _silence(window, params, end, last_report) or _verdict(window, params, now, conditions)
+    status, reasons = _silence(window, params, end, last_report) or _verdict(window, params, tests, conditions)
     return Check(
         **window.echo(measure=measure.name, threshold=threshold, baseline=baseline),
         status=status,
@@ -80,10 +83,14 @@ def check(service: Service, name: str, params: CheckParams) -> Check:
     )
 
 
-def _about_pending(note: Note) -> Note:
-    if note.code != "pending_reports":
-        return note
-    return Note(code=note.code, message=f"{note.message} They do count in the test of the share relevant.")
+def _pending_notes(window: Selected, before: Selected) -> list[Note]:
+    if not window.summary.pending and not before.summary.pending:
+        return []
+    message = (
+        f"Unlike the other figures, the test of the share relevant counts pending reports: {window.summary.pending:,} "
+        f"in the window and {before.summary.pending:,} before it."
+    )
+    return [Note(code="pending_reports", message=message)]
 
 
 def _reselect(window: Selected, *, last: str | None, to: datetime) -> Selected:
@@ -94,15 +101,18 @@ def _reselect(window: Selected, *, last: str | None, to: datetime) -> Selected:
 def _limit_tests(
     window: Selected, measure: Measure, threshold: float, params: CheckParams, now: Figures
 ) -> list[_Test]:
-    ranking, tests = measure.rank(window.cells), []
+    ranking, tests, units = measure.rank(window.cells), [], window.sample.units
     if params.min_auc is not None:
         area = change.area_figure(window.sample, ranking)
         p_value = change.p_below(area, params.min_auc) if area else None
-        tests.append(_Test("min_auc", now.auc, params.min_auc, p_value))
+        tests.append(_Test("min_auc", now.auc, params.min_auc, p_value, min(units)))
     errors = errors_at(window.sample, ranking, threshold)
-    for name, rate, limit in (("max_fmr", errors.fmr, params.max_fmr), ("max_fnmr", errors.fnmr, params.max_fnmr)):
+    for name, rate, limit, answer in (
+        ("max_fmr", errors.fmr, params.max_fmr, NON_RELEVANT),
+        ("max_fnmr", errors.fnmr, params.max_fnmr, RELEVANT),
+    ):
         if limit is not None:
-            tests.append(_Test(name, rate.value, limit, change.p_rate_above(rate, limit)))
+            tests.append(_Test(name, rate.value, limit, change.p_rate_above(rate, limit), units[answer]))
     return tests
 
 
@@ -114,21 +124,19 @@ def _rate_limit_notes(window: Selected, measure: Measure, threshold: float, para
 
 
 def _fall_tests(
-    window: Selected, before: Selected, measure: Measure, now: Figures, then: Figures, *, testable: bool
+    window: Selected, before: Selected, measure: Measure, now: Figures, then: Figures, min_reports: int
 ) -> list[_Test]:
-    def p_fell(earlier: change.Figure | None, later: change.Figure | None) -> float | None:
-        return change.p_fell(earlier, later) if earlier and later and testable else None
+    def p_fell(earlier: change.Figure | None, later: change.Figure | None, reports: int) -> float | None:
+        return change.p_fell(earlier, later) if earlier and later and reports >= min_reports else None
 
-    areas = (change.area_figure(each.sample, measure.rank(each.cells)) for each in (before, window))
-    earlier, later = map(_answers, (before, window))
+    old_area, area = (change.area_figure(each.sample, measure.rank(each.cells)) for each in (before, window))
+    answers = _answers(before), _answers(window)
+    old_share, share = map(change.share_figure, answers)
+    old_rate, rate = map(share_relevant, answers)
+    p_share = p_fell(old_share, share, min(old_rate.total, rate.total))
     return [
-        _Test("auc_fell", now.auc, then.auc, p_fell(*areas)),
-        _Test(
-            "share_relevant_fell",
-            share_relevant(later).value,
-            share_relevant(earlier).value,
-            p_fell(change.share_figure(earlier), change.share_figure(later)),
-        ),
+        _Test("auc_fell", now.auc, then.auc, p_fell(old_area, area, then.reports), min(window.sample.units)),
+        _Test("share_relevant_fell", rate.value, old_rate.value, p_share, share.units if share else 1),
     ]
 
 
@@ -161,27 +169,31 @@ def _silence(
 
 
 def _verdict(
-    window: Selected, params: CheckParams, now: Figures, conditions: list[Condition]
+    window: Selected, params: CheckParams, tests: list[_Test], conditions: list[Condition]
 ) -> tuple[Status, list[str]]:
-    if now.reports < max(1, params.min_reports):
+    enough = window.summary.reports >= max(1, params.min_reports)
+    if failed := [each for each in conditions if each.failed and (enough or each.name == "share_relevant_fell")]:
+        return "degraded", [_sentence(each) for each in failed]
+    if not enough:
         waiting = f" Another {window.summary.pending:,} wait for their documents." if window.summary.pending else ""
-        held = counted(now.reports, "report")
+        held = counted(window.summary.reports, "report")
         return "insufficient_data", [
             f"The window holds {held}; a verdict needs {max(1, params.min_reports):,}.{waiting}"
         ]
-    if failed := [each for each in conditions if each.failed]:
-        return "degraded", [_sentence(each) for each in failed]
     if not conditions:
-        arrived = counted(now.reports, "report")
+        arrived = counted(window.summary.reports, "report")
         return "ok", [f"{arrived} arrived, but there is no limit or earlier period to judge them by."]
     untested = [each for each in conditions if each.p_value is None]
     asked_for = [each for each in untested if params.baseline or "fell" not in each.name]
     if asked_for or untested == conditions:
         return "insufficient_data", [_sentence(each) for each in asked_for or untested]
     # On so few units a test can hardly ever fail, so its silence about a figure that looks bad means nothing.
-    if (units := max(window.sample.units)) < FEWEST_UNITS and (worse := list(filter(_looks_worse, conditions))):
-        shortage = f"Answers from only {units_text(window, units)} cannot show whether that is real."
-        return "insufficient_data", [*map(_sentence, worse), shortage]
+    if doubtful := [
+        f"{_sentence(each)} It rests on only {units_text(window, test.units)}, too few to show whether that is real."
+        for test, each in zip(tests, conditions, strict=True)
+        if test.units < FEWEST_UNITS and each.p_value is not None and _looks_worse(each)
+    ]:
+        return "insufficient_data", doubtful
     return "ok", [_sentence(each) for each in conditions]
 
 
