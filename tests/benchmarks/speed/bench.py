@@ -51,7 +51,7 @@ class Bench:
 
         return median_seconds(ask, repeats, before or self.store_a_report)
 
-    def change_an_answer(self):
+    def replace_a_report(self):
         self._stored_and_seen("PUT", json=next(self._next))
 
     def delete_a_report(self):

@@ -1,6 +1,6 @@
 """How time and memory grow with the number of reports, and with the number of distinct cells."""
 
-from tests.benchmarks.speed.timing import duration, heading, resident_bytes, row, seconds_of
+from tests.benchmarks.speed.timing import duration, heading, peak_bytes, resident_bytes, row, seconds_of
 
 ROUTES = {
     "`auc`": ("auc", {}),
@@ -27,7 +27,9 @@ def measure(bench):
     figures["First analysis after a start"] = duration(seconds_of(lambda: bench.collection.get("auc")))
     figures |= {title: duration(bench.time(route, 3, **params)) for title, (route, params) in ROUTES.items()}
     figures["Memory above idle"] = f"{(resident_bytes(bench.server) - idle) / 1e6:.0f} MB"
-    return figures | {title: duration(bench.time(route, 1, **params)) for title, (route, params) in SLOW_ROUTES.items()}
+    figures["Peak above idle"] = f"{(peak_bytes(bench.server) - idle) / 1e6:.0f} MB"
+    figures |= {title: duration(bench.time(route, 1, **params)) for title, (route, params) in SLOW_ROUTES.items()}
+    return figures | {"Peak above idle, with those two": f"{(peak_bytes(bench.server) - idle) / 1e6:.0f} MB"}
 
 
 def show(columns):

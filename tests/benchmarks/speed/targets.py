@@ -143,7 +143,7 @@ def latency(bench):
 
 
 def everyday(bench):
-    row("`auc` after a changed answer", duration(bench.time("auc", 9, bench.change_an_answer)))
+    row("`auc` after a replaced report", duration(bench.time("auc", 9, bench.replace_a_report)))
     row("`auc` after a deletion", duration(bench.time("auc", 9, bench.delete_a_report)))
     row("`auc` of one engine", duration(bench.time("auc", 9, engine="keyword")))
     http = bench.server.http

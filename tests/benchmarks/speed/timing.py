@@ -1,8 +1,10 @@
 """Medians, memory, and the tables that they are printed in."""
 
+import re
 import threading
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
 
 import psutil
@@ -26,6 +28,12 @@ def median_seconds(work, repeats, before=None):
 
 def resident_bytes(server):
     return psutil.Process(server.process.pid).memory_info().rss
+
+
+def peak_bytes(server):
+    """The most that it has ever held, as Linux counts it."""
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) * 1024
 
 
 @contextmanager
