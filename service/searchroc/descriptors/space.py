@@ -52,9 +52,9 @@ class Space:
             descriptors = self._describe_within_vocabulary(given)
         elif self.takes_text:
             descriptors = self._analyze(given)
-            text, most = given if isinstance(given, str) else "".join(given), limits.DESCRIPTOR_CHARACTERS
-            # Folding never lengthens ASCII, so a short text needs no look at its descriptors.
-            if (len(text) > most or not text.isascii()) and max(map(len, descriptors), default=0) > most:
+            # The total is quicker to find than the longest, and is nearly always enough.
+            most = limits.DESCRIPTOR_CHARACTERS
+            if len("".join(descriptors)) > most and max(map(len, descriptors)) > most:
                 raise _over_limit(field, f"a word or term is over the limit of {most} characters")
         else:
             raise WrongLength.at(field, f"this collection takes only vectors of {self.fixed_dimensions} 0s and 1s")
