@@ -8,9 +8,7 @@ from searchroc.schemas.reports import Erased, Erasure
 from searchroc.storage import collections, reports
 from searchroc.storage.bulk import CHUNK
 from searchroc.storage.ledger import Ledger
-from searchroc.storage.rows import CollectionRow, now_micros, to_micros
-
-_MICROS_A_DAY = 86_400_000_000
+from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, now_micros, to_micros
 
 
 def erase_reports(service: Service, name: str, erasure: Erasure) -> Erased:
@@ -20,7 +18,7 @@ def erase_reports(service: Service, name: str, erasure: Erasure) -> Erased:
 
 
 def retention_cutoff(collection: CollectionRow) -> int | None:
-    return now_micros() - collection.retention_days * _MICROS_A_DAY if collection.retention_days else None
+    return now_micros() - collection.retention_days * MICROS_A_DAY if collection.retention_days else None
 
 
 def apply_retention(service: Service, collection: CollectionRow) -> None:

@@ -75,7 +75,6 @@ def import_reports(
             with service.database.writing(connection):
                 ledger = Ledger(connection, name)
                 check_still_the_same(ledger.collection, collection)
-                tally.pending = 0
                 if replacements.count or ledger.collection.revision != collection.revision:
                     _replace_stored(ledger, staged, tally)
                 _add_the_rest(ledger, staged, collection, space, tally)

@@ -86,7 +86,7 @@ def _figures(
         return figures
 
     empirical = estimate_area(sample, ranking)
-    notes += area_notes(sample, empirical)
+    notes += area_notes(sample, empirical.value, has_interval=empirical.standard_error is not None)
     histogram = ranking.histogram(sample.counts)
     if options.method == "kernel":
         smoothed = SmoothedRoc.fit(histogram, KERNELS[kernel], options.bandwidth)

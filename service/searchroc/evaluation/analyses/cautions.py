@@ -10,13 +10,13 @@ from searchroc.evaluation.analyses.judged import was_shown
 from searchroc.evaluation.analyses.selection import Selected
 from searchroc.evaluation.analyses.wording import counted, listed, percent
 from searchroc.schemas.base import Note
-from searchroc.stats.area import Area, place
+from searchroc.stats.area import place
 from searchroc.stats.arrays import NON_RELEVANT, RELEVANT
 from searchroc.stats.inference import effective_count, rests_on_few
 from searchroc.stats.measures import Measure
 from searchroc.stats.rates import Errors, Rate
 from searchroc.stats.sample import Sample
-from searchroc.storage.rows import now_micros, unpack_content
+from searchroc.storage.rows import MICROS_A_DAY, now_micros, unpack_content
 
 FEW_UNITS = 30
 # With fewer independent units of an answer, a test's own error rate cannot be trusted.
@@ -25,7 +25,6 @@ FEW_MISORDERED_UNITS = 4
 FEW_EVEN_UNITS, FEW_EVEN_UNITS_IF_SKEWED = 20, 60
 NEARLY_ALL = 0.85
 ASK_FOR_ADVICE = "Ask for a recommendation to find one that suits this measure."
-_A_DAY_IN_MICROS = 86_400_000_000
 _UNITS = {"query": ("query", "queries"), "reporter": ("reporter", "reporters"), "none": ("report", "reports")}
 
 
@@ -55,7 +54,7 @@ def selection_notes(selected: Selected, *, pending_counts: bool = False) -> list
 
 
 def _future_notes(selected: Selected) -> list[Note]:
-    horizon = now_micros() + _A_DAY_IN_MICROS
+    horizon = now_micros() + MICROS_A_DAY
     if selected.snapshot.scored["time"].max(initial=0) <= horizon:
         return []
     if not (ahead := int(np.count_nonzero(selected.column("time") > horizon))):
@@ -74,8 +73,9 @@ def _run_notes(selected: Selected, *, counts_unretrieved: bool) -> list[Note]:
             "several times here. Select one with `engine`."
         )
         notes.append(Note(code="repeated_judgements", message=message))
-    unseen = int(np.count_nonzero(~was_shown(selected.column("engine_slot"), selected.column("rank"))))
-    if unseen and counts_unretrieved:
+    if not counts_unretrieved:
+        return notes
+    if unseen := int(np.count_nonzero(~was_shown(selected.column("engine_slot"), selected.column("rank")))):
         message = (
             f"These figures include {counted(unseen, 'judgement')} of documents that an imported run never retrieved. "
             "Those tend to be relevant yet far from the query, which lowers the area and raises FNMR. To keep only "
@@ -141,11 +141,11 @@ def below_chance_notes(areas: dict[str, float]) -> list[Note]:
     return [Note(code="area_below_chance", message=message)]
 
 
-def direction_notes(selected: Selected, *measures: Measure) -> list[Note]:
-    """For an answer that builds on these measures without giving their areas."""
+def direction_notes(selected: Selected, measure: Measure) -> list[Note]:
+    """For an answer that builds on a measure without giving its area."""
     if not selected.has_both_classes:
         return []
-    return below_chance_notes({each.name: place(selected.sample, each.rank(selected.cells)).area for each in measures})
+    return below_chance_notes({measure.name: place(selected.sample, measure.rank(selected.cells)).area})
 
 
 def near_limit_notes(sample: Sample, area: float) -> list[Note]:
@@ -160,14 +160,14 @@ def near_limit_notes(sample: Sample, area: float) -> list[Note]:
     return [Note(code="area_near_limit", message=message)]
 
 
-def area_notes(sample: Sample, area: Area) -> list[Note]:
-    notes = below_chance_notes({"": area.value})
-    if area.standard_error is not None:
-        notes += near_limit_notes(sample, area.value)
+def area_notes(sample: Sample, area: float, *, has_interval: bool) -> list[Note]:
+    notes = below_chance_notes({"": area})
+    if has_interval:
+        notes += near_limit_notes(sample, area)
     else:
         reason = (
             "each answer must come from at least two queries, or two reports without clusters"
-            if area.variance is None
+            if min(sample.units) < 2
             else "these reports show no variation, which is no proof that there is none"
         )
         notes.append(Note(code="no_interval", message=f"The area has no interval or p-value: {reason}."))

@@ -136,11 +136,12 @@ def _decide(parts: Split, measure: Measure, current: Setting, params: Recommenda
     field = _Field.of(training, measure, params.tolerance)
     best = field.best(measure)
     now = improvement.Setting(measure.rank(held_out.cells), current.threshold)
-    candidate, measure_test = fitted(best), None
+    retuned = fitted(measure)
+    candidate, measure_test = retuned if best is measure else fitted(best), None
     if best is not measure and candidate is not None:
         measure_test = _judged(improvement.area_gain(held_out.sample, best.rank(held_out.cells), now.ranking))
     changes_measure = measure_test is not None and measure_test.passed
-    retuned, alike = fitted(measure), field.interchangeable_with((best if changes_measure else measure).name)
+    alike = field.interchangeable_with((best if changes_measure else measure).name)
     proposed = candidate if changes_measure else retuned
     if proposed is None:
         return _Outcome(current, field.groups, candidate, measure_test, interchangeable=alike)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from searchroc.errors import InvalidInput
 from searchroc.evaluation.analyses.area import smoothing_notes
-from searchroc.evaluation.analyses.cautions import direction_notes, standard_notes, threshold_notes
+from searchroc.evaluation.analyses.cautions import below_chance_notes, standard_notes, threshold_notes
 from searchroc.evaluation.analyses.holdout import Split, check_target, choose_threshold, split, unmet_target_note
 from searchroc.evaluation.analyses.selection import Selected, select
 from searchroc.evaluation.analyses.wording import listed
@@ -34,7 +34,7 @@ def study(service: Service, name: str, params: StudyParams) -> Study:
     fixed = None if params.rule else selected.threshold(params.threshold)
     columns = [list(_rows_for(measure, selected, parts, fixed, params)) for measure in measures]
     rows = [row for same_estimator in zip(*columns, strict=True) for row in same_estimator]
-    notes += standard_notes(selected) + parts.notes + direction_notes(selected, *measures)
+    notes += standard_notes(selected) + parts.notes
     if selected.has_both_classes:
         notes += _measure_notes(measures, columns, selected, fixed)
     if params.rule and parts.training.has_both_classes and any(row.threshold is None for row in rows):
@@ -96,10 +96,11 @@ def _rows_for(
 def _measure_notes(
     measures: list[Measure], columns: list[list[StudyRow]], selected: Selected, fixed: float | None
 ) -> list[Note]:
-    notes, degenerate = [], []
+    notes, degenerate, areas = [], [], {}
     for measure, rows in zip(measures, columns, strict=True):
         ranking = measure.rank(selected.cells)
         empirical = estimate_area(selected.sample, ranking)
+        areas[measure.name] = empirical.value
         farthest = max((row.auc_mann_whitney or 0 for row in rows), key=lambda area: abs(area - empirical.value))
         notes += smoothing_notes(farthest, empirical, f"the area of {measure.name}")
         if fixed is not None and threshold_notes(errors_at(selected.sample.independent(), ranking, fixed)):
@@ -110,4 +111,4 @@ def _measure_notes(
             "Give rule=youden to let each measure have its own."
         )
         notes.append(Note(code="degenerate_threshold", message=message))
-    return notes
+    return below_chance_notes(areas) + notes

@@ -14,7 +14,6 @@ from searchroc.evaluation.service import Service
 from searchroc.schemas.base import Note
 from searchroc.schemas.monitoring import Figures
 from searchroc.schemas.parameters import OneSetting, Selection
-from searchroc.stats.area import estimate_area
 from searchroc.storage.rows import from_micros, to_micros
 
 Step = Literal["day", "week", "month"]
@@ -36,7 +35,7 @@ def summary(service: Service, name: str, params: OneSetting) -> Summary:
     figures = Figures(**figures_of(selected, measure, selected.threshold(params.threshold), params.confidence))
     notes, about_area = standard_notes(selected) + run_notes(selected), []
     if figures.auc is not None:
-        about_area = area_notes(selected.sample, estimate_area(selected.sample, measure.rank(selected.cells)))
+        about_area = area_notes(selected.sample, figures.auc, has_interval=figures.auc_interval is not None)
     arrived = times[times <= to_micros(datetime.now(UTC) + CLOCK_SKEW)]
     return Summary(figures, from_micros(arrived.max()) if len(arrived) else None, notes, about_area)
 

@@ -22,9 +22,8 @@ from searchroc.schemas.parameters import TrendParams
 from searchroc.stats.area import estimate_area
 from searchroc.stats.measures import Measure
 from searchroc.stats.rates import errors_at, share_relevant
-from searchroc.storage.rows import now_micros, to_micros
+from searchroc.storage.rows import MICROS_A_DAY, now_micros, to_micros
 
-_MICROS_A_DAY = 86_400_000_000
 _DAYS_FROM_MONDAY = 3  # 1 January 1970 was a Thursday
 
 
@@ -68,7 +67,7 @@ def figures_of(part: Selected, measure: Measure, threshold: float, confidence: f
 
 
 def _period_of(micros: int, interval: str) -> int:
-    day = micros // _MICROS_A_DAY
+    day = micros // MICROS_A_DAY
     if interval == "month":
         return int(np.datetime64(day, "D").astype("datetime64[M]").astype(np.int64))
     return (day + _DAYS_FROM_MONDAY) // 7 if interval == "week" else day
