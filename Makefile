@@ -30,7 +30,7 @@ test-all: install ## Run the slow tests too
 test-engines: install ## Test against real Solr, OpenSearch, Zebra and Meilisearch
 	@test -n "$$SEARCHROC_REFERENCE_DATA" || { echo "Set SEARCHROC_REFERENCE_DATA: see docs/architecture.md" >&2; exit 1; }
 	engines=$$(tests/install-engines.sh $(ENGINES) zebra meilisearch solr opensearch) && PATH="$$PATH:$$engines" \
-		SEARCHROC_TEST_REQUIRE_ALL=1 $(BIN)/pytest -m '' tests/connectors/real
+		SEARCHROC_TEST_REQUIRE_ALL=1 $(BIN)/pytest -m '' tests/engines/real
 
 lint: install ## Check style, types and layers
 	$(BIN)/ruff check .
@@ -47,7 +47,7 @@ calibration: install ## Measure how often intervals and tests are right
 soak: install ## Kill the service under load, and send it generated requests
 	$(BIN)/python -m tests.benchmarks.soak
 
-openapi: install ## Bring docs/openapi.json and the client's options up to date, unless that would break programs
+openapi: install ## Bring docs/openapi.json and the client's options up to date, and list what would break programs
 	$(BIN)/python -m tests.client.generate_options
 	$(BIN)/python -m tests.compatibility.contract
 

@@ -9,7 +9,7 @@ from searchroc.schemas.reports import ScoreName, StoredReport
 from searchroc.schemas.standalone import MeasureInfo, MeasureList
 from searchroc.stats import measures
 from searchroc.stats.measures import MEASURES, Measure
-from searchroc.stats.stored_scores import ENGINE_RANK, ENGINE_SCORE, NAMED_PREFIX, StoredScore
+from searchroc.stats.ranking import ENGINE_RANK, ENGINE_SCORE, NAMED_PREFIX, StoredScore
 
 AnyMeasure = Measure | StoredScore
 

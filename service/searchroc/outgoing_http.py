@@ -1,4 +1,4 @@
-"""What the client and the connectors share in calling another server."""
+"""What the client and the engines share in calling another server."""
 
 import ssl
 from contextlib import suppress

@@ -9,10 +9,10 @@ from sqlalchemy import Connection
 from searchroc.access.keys import KeyRing
 from searchroc.access.pseudonyms import Pseudonyms
 from searchroc.errors import NotFound
-from searchroc.intake.spaces import Spaces
-from searchroc.intake.submissions import Intake
+from searchroc.reports.scoring import Spaces
+from searchroc.reports.submissions import Intake
 from searchroc.settings import MEGABYTE, Settings
-from searchroc.stats.stored_scores import StoredScore
+from searchroc.stats.ranking import StoredScore
 from searchroc.storage import collections
 from searchroc.storage.cache import MemoryCache, Sized
 from searchroc.storage.database import Database

@@ -12,7 +12,7 @@ import Stemmer
 
 from searchroc.descriptors.analyzers import LANGUAGES
 from searchroc.descriptors.folding import lower_case, without_accents
-from searchroc.descriptors.stems import stemmer_of
+from searchroc.descriptors.unicode_rules import stemmer_of
 
 MOST_WORDS = 100_000
 

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from tests.cli.running import answer, complaint, printed, run
-from tests.connectors.stand_in import JSON_API, Reply, StandIn, hits
+from tests.engines.stand_in import JSON_API, Reply, StandIn, hits
 from tests.support.server import ok
 
 QUERIES = {"queries": [{"query": "soil", "query_id": "1"}, {"query": "c++"}, {"query": 'a "b'}]}

@@ -12,11 +12,10 @@ from typing import Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from searchroc import schemas
-from searchroc.dashboard.parameters import with_options
 from searchroc.dashboard.plotting.route import PlotParams
 from searchroc.dashboard.plotting.sketch import PLOTS
-from searchroc.schemas.base import Duration, Input
-from searchroc.schemas.field_types import plain_types
+from searchroc.dashboard.view import with_options
+from searchroc.schemas.base import Duration, Input, plain_types
 from searchroc.schemas.parameters import TableFormat
 
 TARGET = Path(__file__).parents[2] / "service/searchroc/client/options.py"

@@ -1,7 +1,6 @@
 """Compares the service's OpenAPI document with the committed one. Run as a module, it rewrites that one."""
 
 import json
-import sys
 import tempfile
 from pathlib import Path
 
@@ -68,8 +67,8 @@ def breaks(old, new):
 def main():
     with tempfile.TemporaryDirectory() as folder, Server(f"sqlite:///{folder}/searchroc.db") as server:
         current = server.http.get("/openapi.json").json()
-    if COMMITTED.exists() and (found := breaks(json.loads(COMMITTED.read_text(encoding="utf-8")), current)):
-        sys.exit("\n".join(["These changes would break programs:", *found]))
+    if found := breaks(json.loads(COMMITTED.read_text(encoding="utf-8")), current):
+        print("Give the upgrade step for each of these in CHANGELOG.md:", *found, sep="\n")
     COMMITTED.write_text(json.dumps(current, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 

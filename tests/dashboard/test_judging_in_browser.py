@@ -4,9 +4,9 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from tests.analyses.runs.test_cranfield import Cranfield
 from tests.dashboard.browsing import Visitor
 from tests.dashboard.run_samples import BOTH, HOSTILE, Judge, address, grades, post_run, with_set, with_two_runs
+from tests.evaluation.test_cranfield import Cranfield
 from tests.support.server import ok
 
 GRADE = "**/judge-grade"

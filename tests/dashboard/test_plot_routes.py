@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from searchroc.analyses.roc.distributions import distributions, measure_points
+from searchroc.analyses.roc.curve import distributions, measure_points
 from searchroc.dashboard.plotting.sketch import PLOTS
 from searchroc.schemas.parameters import OneMeasure, OneSetting
 from searchroc.service import Service

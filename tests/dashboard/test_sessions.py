@@ -4,13 +4,13 @@ import httpx
 import pytest
 from sqlalchemy import func, select, update
 
-from searchroc.access import sessions
+from searchroc.access import keys as sessions
 from searchroc.access.keys import KeyRing, create_key
 from searchroc.settings import Settings
 from searchroc.storage.database import Database
 from searchroc.storage.migrate import migrate
 from searchroc.storage.rows import now_micros
-from searchroc.storage.tables.sessions import sessions as table
+from searchroc.storage.tables import sessions as table
 from tests.dashboard.browsing import ADMIN_KEY
 from tests.support.server import Server
 

@@ -4,12 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from searchroc.connectors.asking import ask_all
-from searchroc.connectors.engine import load_engine
 from searchroc.demo.simulation import SAMPLE_QUERIES
+from searchroc.engines.asking import ask_all
+from searchroc.engines.engine import load_engine
 from tests.cli.running import answer
-from tests.connectors.examples import adapted
-from tests.connectors.stand_in import queries
+from tests.engines.examples import adapted
+from tests.engines.stand_in import queries
 from tests.support.server import Collection, ok, refused
 
 pytestmark = pytest.mark.slow

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from searchroc.descriptors.analyzers import ANALYZER_NAMES, FIRST_VERSION, find_analyzer
-from searchroc.descriptors.function_words import FUNCTION_WORDS
 from searchroc.descriptors.plain import words
 from searchroc.descriptors.space import Space
+from searchroc.descriptors.unicode_rules import FUNCTION_WORDS
 from searchroc.errors import InvalidInput
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import get_args
 
 from searchroc.formats.tables.column_names import DOCUMENT_FIELDS, REPORT_FIELDS
-from searchroc.formats.tables.escaping import EXPORT_HEADER
+from searchroc.formats.tables.delimited import EXPORT_HEADER
 from searchroc.schemas.documents import DETAIL_FIELDS
 from searchroc.schemas.files import DocumentFormat, ReportFormat
 from searchroc.schemas.reports import Report

@@ -5,7 +5,7 @@ from urllib.parse import quote
 import pytest
 
 from searchroc import limits
-from searchroc.imports.lookalikes import SAMPLE
+from searchroc.imports.notes import SAMPLE
 from tests.imports.recount import imported, stored
 from tests.support.server import ok
 

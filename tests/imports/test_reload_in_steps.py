@@ -10,19 +10,19 @@ import pytest
 from sqlalchemy import func, select, update
 
 from searchroc.errors import Conflict
-from searchroc.imports import catalogue_merge, documents
+from searchroc.imports import documents
 from searchroc.reports.erasure import apply_all_retention
 from searchroc.schemas.files import DocumentImportOptions
 from searchroc.service import Service
 from searchroc.settings import Settings
-from searchroc.storage import collections, steps
+from searchroc.storage import collections, leftovers
 from searchroc.storage.catalogue_sides import in_spare
 from searchroc.storage.documents import all_contents
 from searchroc.storage.imports import begin_draft, has_draft
 from searchroc.storage.leftovers import drop_leftovers
 from searchroc.storage.rows import now_micros
 from searchroc.storage.tables import documents as document_table
-from searchroc.storage.tables.imports import earlier_documents, imports
+from searchroc.storage.tables import earlier_documents, imports
 from tests.support.server import ok, refused
 
 
@@ -61,7 +61,7 @@ def spare_size(service, collection):
 def step_count(request, monkeypatch):
     """That `reload` takes: 3 for the earlier versions, and for a switch 3 through the old and 4 through the new."""
     if request.param == "by switch":
-        monkeypatch.setattr(catalogue_merge, "MOST_CHANGES_IN_PLACE", 29)
+        monkeypatch.setattr(documents, "MOST_CHANGES_IN_PLACE", 29)
     return 10 if request.param == "by switch" else 3
 
 
@@ -69,11 +69,11 @@ def step_count(request, monkeypatch):
 def reload(books, service, monkeypatch, step_count):
     """Removes 5 records, replaces 15 and adds 10, calling `between` after each step of 7."""
     books.import_file(records(range(20), "old"), "documents")
-    monkeypatch.setattr(steps, "ROWS_A_STEP", 7)
+    monkeypatch.setattr(leftovers, "ROWS_A_STEP", 7)
 
     def run(between):
         with monkeypatch.context() as meanwhile:
-            meanwhile.setattr(steps, "checkpoint", lambda _: between())
+            meanwhile.setattr(leftovers, "checkpoint", lambda _: between())
             return load(service, books, records(range(5, 30), "new"), remove_missing=True)
 
     return run
@@ -95,7 +95,7 @@ def test_reports_pass_between_the_steps_and_see_nothing_of_it(books, reload, ste
     assert (undone["restored"], undone["rescored"], titles(books)) == (20, 0, before[0])
 
 
-@pytest.mark.parametrize("edits", [1, catalogue_merge.TRIES])
+@pytest.mark.parametrize("edits", [1, documents.TRIES])
 def test_an_edit_between_the_steps_is_what_an_undo_restores(books, reload, step_count, edits):
     expected, taken = [f"edit {edits}", *titles(books)[1:]], []
 
@@ -103,7 +103,7 @@ def test_an_edit_between_the_steps_is_what_an_undo_restores(books, reload, step_
         taken.append(ok(books.request("PUT", "documents/d0", json={"title": f"edit {min(len(taken) + 1, edits)}"})))
 
     summary = reload(between)
-    assert len(taken) == edits + (step_count if edits < catalogue_merge.TRIES else 0)
+    assert len(taken) == edits + (step_count if edits < documents.TRIES else 0)
     assert titles(books)[:6] == [None] * 5 + ["new 5"]
     ok(books.request("DELETE", f"imports/{summary.import_id}"))
     assert titles(books) == expected
@@ -190,7 +190,7 @@ def test_what_a_dead_reload_wrote_is_no_part_of_the_next(books, reload, service,
     left = iter(range(step_count - 1, -1, -1))
     with pytest.raises(ZeroDivisionError):
         reload(lambda: 1 / next(left))
-    monkeypatch.setattr(catalogue_merge, "MOST_CHANGES_IN_PLACE", 0)
+    monkeypatch.setattr(documents, "MOST_CHANGES_IN_PLACE", 0)
     load(service, books, records([0], "next"))
     assert titles(books) == ["next 0"] + [f"old {number}" for number in range(1, 20)] + [None] * 10
 
@@ -206,10 +206,10 @@ def test_deleting_a_collection_deletes_both_its_catalogues(books, reload, servic
 
 @pytest.mark.parametrize("seed", range(2))
 def test_switching_ends_as_writing_in_place_does(server, service, monkeypatch, seed):
-    monkeypatch.setattr(steps, "ROWS_A_STEP", 4)
+    monkeypatch.setattr(leftovers, "ROWS_A_STEP", 4)
 
     def history(most_in_place):
-        monkeypatch.setattr(catalogue_merge, "MOST_CHANGES_IN_PLACE", most_in_place)
+        monkeypatch.setattr(documents, "MOST_CHANGES_IN_PLACE", most_in_place)
         books, chance, undoable = server.new_collection(analyzer="plain"), random.Random(seed), []
         for turn in range(12):
             books.post(query="red", document_id=f"d{chance.randrange(12)}", relevant=True)

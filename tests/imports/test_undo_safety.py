@@ -13,12 +13,12 @@ from searchroc import limits
 from searchroc.access.keys import LOCAL_OPERATOR, create_key, list_keys
 from searchroc.imports.undo import undo_import
 from searchroc.reports.erasure import apply_all_retention
-from searchroc.schemas.imports import UndoParams
+from searchroc.schemas.files import UndoParams
 from searchroc.service import Service
 from searchroc.settings import Settings
 from searchroc.storage.database import Database
 from searchroc.storage.rows import MICROS_A_DAY
-from searchroc.storage.tables.imports import earlier_documents, earlier_reports, imports
+from searchroc.storage.tables import earlier_documents, earlier_reports, imports
 from tests.support.server import Collection, Server, ok, refused
 
 ROUTES = ("", "auc", "error-rates", "engines", "queries", "mismatches", "trend")

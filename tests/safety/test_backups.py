@@ -11,9 +11,8 @@ from pathlib import Path
 import pytest
 
 from searchroc.errors import Conflict, InvalidInput, NotFound
-from searchroc.storage.backup import back_up
 from searchroc.storage.database import Database
-from searchroc.storage.migrate import migrate
+from searchroc.storage.migrate import back_up, migrate
 from tests.safety.helpers import report
 from tests.safety.recount import assert_equals_recount
 from tests.safety.traffic import Traffic

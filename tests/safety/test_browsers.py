@@ -5,7 +5,7 @@ from ipaddress import ip_network
 import pytest
 from starlette.requests import Request
 
-from searchroc.web.network import client_network
+from searchroc.web.access import client_network
 from tests.safety.helpers import ADMIN_KEY, bearer, client, new_key, report
 from tests.support.server import Server, ok, refused
 

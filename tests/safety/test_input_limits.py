@@ -10,12 +10,12 @@ import pytest
 
 from searchroc import limits
 from searchroc.errors import Busy, LimitExceeded
-from searchroc.runs.answers import Answers
+from searchroc.evaluation.runs import Answers
 from searchroc.schemas.runs import QueryResult
 from searchroc.settings import MEGABYTE
+from searchroc.storage.group_commit import GroupWriter
 from searchroc.storage.query_sets import QueryRow
-from searchroc.storage.writer import GroupWriter
-from tests.runs.asking import post_run, put_set, ranked
+from tests.evaluation.asking import post_run, put_set, ranked
 from tests.safety.helpers import raw_connection, report, unfinished_post
 from tests.support.server import codes, ok, refused
 

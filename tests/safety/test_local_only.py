@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from starlette.requests import Request
 
-from searchroc.web.network import why_not_local
+from searchroc.web.access import why_not_local
 from tests.safety.helpers import bearer, client, report
 from tests.support.server import Server, ok, refused, run_command
 

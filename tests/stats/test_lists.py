@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from searchroc.stats.lists import Lists, identical, likeness
+from searchroc.stats.retrieval import Lists, identical, overlap_and_dk
 from tests.support import oracles
 
 
@@ -16,7 +16,7 @@ def test_likeness_equals_a_count_of_every_pair(k):
     rng = np.random.default_rng(k)
     first, second = ([rng.permutation(16)[: rng.integers(1, 16)] for _ in range(60)] for _ in range(2))
     second[:5] = first[:5]
-    overlaps, degrees = likeness(as_lists(first, k), as_lists(second, k))
+    overlaps, degrees = overlap_and_dk(as_lists(first, k), as_lists(second, k))
     tops = [(one[:k].tolist(), other[:k].tolist()) for one, other in zip(first, second, strict=True)]
 
     assert identical(as_lists(first, k), as_lists(second, k)).tolist() == [one == other for one, other in tops]
@@ -36,12 +36,12 @@ def degree_of(one, other):
 def test_full_lists_have_the_d_k_of_two_measures():
     rng = np.random.default_rng(0)
     first, second = rng.random((2, 20, 12))
-    _, degrees = likeness(*(as_lists(list(np.argsort(-each)), 5) for each in (first, second)))
+    _, degrees = overlap_and_dk(*(as_lists(list(np.argsort(-each)), 5) for each in (first, second)))
     assert degrees == pytest.approx(
         [float(oracles.degree(a.tolist(), b.tolist(), k=5)) for a, b in zip(first, second, strict=True)]
     )
 
 
 def test_an_empty_list_is_like_no_other():
-    overlaps, degrees = likeness(as_lists([[], [], []], 10), as_lists([[], [1], [1, 2]], 10))
+    overlaps, degrees = overlap_and_dk(as_lists([[], [], []], 10), as_lists([[], [1], [1, 2]], 10))
     assert overlaps.tolist() == degrees.tolist() == [1, 0, 0]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from searchroc.stats.paired import p_mean_fell
+from searchroc.stats.change import p_mean_fell
 from searchroc.stats.sequential import Finding, confidence_sequence, findings, mixture_radius, single_look_bounds
 
 

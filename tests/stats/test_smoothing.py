@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 from scipy import special
 
-from searchroc.stats.kernels import KERNELS
 from searchroc.stats.sample import from_scores
-from searchroc.stats.smoothing import SmoothedRoc
+from searchroc.stats.smoothing import KERNELS, SmoothedRoc
 from tests.support import oracles
 
 random = np.random.default_rng(0)

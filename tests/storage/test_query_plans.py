@@ -5,7 +5,7 @@ from contextlib import closing
 
 from searchroc.access.keys import LOCAL_OPERATOR
 from searchroc.collections import create_collection
-from searchroc.intake.submissions import Submission
+from searchroc.reports.submissions import Submission
 from searchroc.schemas.collections import NewCollection
 from searchroc.schemas.reports import Report
 from searchroc.service import Service

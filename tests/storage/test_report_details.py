@@ -8,15 +8,15 @@ import numpy as np
 
 from searchroc import collections
 from searchroc.access.keys import LOCAL_OPERATOR
-from searchroc.analyses.report_details import details_of
-from searchroc.intake.submissions import Submission
+from searchroc.analyses.selection import details_of
 from searchroc.reports.records import delete_report
+from searchroc.reports.submissions import Submission
 from searchroc.schemas.collections import NewCollection
 from searchroc.schemas.reports import Report
 from searchroc.service import Service
 from searchroc.settings import Settings
-from searchroc.storage.rankings import document_keys
 from searchroc.storage.report_details import NONE, text_keys
+from searchroc.storage.runs import document_keys
 
 WORDINGS = {"C++": "c++", "c#": "c#", " Soil\n SALT": "soil salt", "soil salt": "soil salt", "salt soil": "salt soil"}
 

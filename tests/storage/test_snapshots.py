@@ -10,8 +10,8 @@ from searchroc import collections
 from searchroc.access.keys import LOCAL_OPERATOR
 from searchroc.analyses.roc.area import area
 from searchroc.catalogue import documents as catalogue
-from searchroc.intake.submissions import Submission
 from searchroc.reports import records as reports
+from searchroc.reports.submissions import Submission
 from searchroc.schemas.collections import NewCollection
 from searchroc.schemas.documents import Document
 from searchroc.schemas.parameters import AreaParams

@@ -5,7 +5,7 @@ import os
 import subprocess
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["searchroc.server", "searchroc.cli", "sqlalchemy.dialects.postgresql", "psycopg"])
+_FORKS.set_forkserver_preload(["searchroc.cli.server", "searchroc.cli", "sqlalchemy.dialects.postgresql", "psycopg"])
 
 
 def _run(arguments, variables, log):

@@ -6,13 +6,12 @@ from datetime import UTC, datetime, timedelta
 
 from searchroc import collections
 from searchroc.access.keys import LOCAL_OPERATOR
-from searchroc.analyses.runs import check, comparison, figures, outcomes, queue, results
 from searchroc.catalogue.documents import put_document
-from searchroc.intake.submissions import Submission
-from searchroc.runs import query_sets, records
+from searchroc.evaluation import check, comparison, judging, query_sets, results, run_figures, runs
+from searchroc.reports.submissions import Submission
+from searchroc.schemas import run_parameters as asked
 from searchroc.schemas.collections import NewCollection
 from searchroc.schemas.documents import Document
-from searchroc.schemas.parameters import runs as asked
 from searchroc.schemas.query_sets import NewQuerySet, Skip
 from searchroc.schemas.reports import Report
 from searchroc.schemas.runs import NewRun
@@ -57,19 +56,19 @@ class Lab:
                 for query, ids in lists.items()
             ]
         ran_at = datetime.now(UTC) - timedelta(days=days_ago)
-        return records.post_run(*self._set, NewRun(engine=engine, ran_at=ran_at, results=lists, accept=accept)).id
+        return runs.post_run(*self._set, NewRun(engine=engine, ran_at=ran_at, results=lists, accept=accept)).id
 
     def skip(self, query):
         query_sets.skip_query(*self._set, Skip(query=query))
 
     def figures(self, run_id, **params):
-        return figures.run_figures(self.service, self.name, run_id, asked.RunParams(**params))
+        return run_figures.run_figures(self.service, self.name, run_id, asked.RunParams(**params))
 
     def queries(self, run_id, **params):
-        return outcomes.run_queries(self.service, self.name, run_id, asked.RunQueryParams(**params))
+        return run_figures.run_queries(self.service, self.name, run_id, asked.RunQueryParams(**params))
 
     def history(self, **params):
-        return figures.run_history(*self._set, asked.HistoryParams(**params))
+        return run_figures.run_history(*self._set, asked.HistoryParams(**params))
 
     def compare(self, baseline="live", candidate="new", **params):
         params = asked.RunComparisonParams(baseline=baseline, candidate=candidate, **params)
@@ -82,4 +81,4 @@ class Lab:
         return results.query_results(*self._set, asked.ResultsParams(**params))
 
     def queue(self, baseline="live", candidate="new", **params):
-        return queue.to_judge(*self._set, asked.QueueParams(baseline=baseline, candidate=candidate, **params))
+        return judging.to_judge(*self._set, asked.QueueParams(baseline=baseline, candidate=candidate, **params))

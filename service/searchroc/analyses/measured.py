@@ -1,4 +1,4 @@
-"""The one way from selected reports to their values under a measure.
+"""The one way from selected reports to their values under a measure or a stored score.
 
 The statistics see cells with counts. For counted measures a cell is a distinct (a, b, c), and for a stored
 score a distinct value. They also take smaller to be better; what goes in and out here is in the measure's own units.
@@ -10,24 +10,32 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+from sqlalchemy import select
 
-from searchroc.analyses.selection import Selected
+from searchroc import limits
+from searchroc.analyses.selection import Selected, select_all
 from searchroc.measures import AnyMeasure
+from searchroc.reports.filters import cursor_position
+from searchroc.schemas.parameters import Selection
+from searchroc.schemas.scores import ScoredText, ScoreInfo, ScoreList, ScorePage, ScoreParams
+from searchroc.service import Service
 from searchroc.stats.area import Area, estimate_area
 from searchroc.stats.arrays import Floats, Ints, tally
 from searchroc.stats.curve import Rule, empirical_curve
-from searchroc.stats.kernels import Kernel
-from searchroc.stats.measures import Measure
-from searchroc.stats.ranking import Histogram, Ranking
+from searchroc.stats.measures import MEASURES, Measure
+from searchroc.stats.ranking import Histogram, Ranking, StoredScore
 from searchroc.stats.rates import Errors, errors_at
-from searchroc.stats.sample import Partition, Sample
-from searchroc.stats.slots import answers_in, slots_of
-from searchroc.stats.smoothing import SmoothedRoc
+from searchroc.stats.sample import Partition, Sample, answers_in, slots_of
+from searchroc.stats.smoothing import Kernel, SmoothedRoc
+from searchroc.storage.bulk import rows_within_bytes
+from searchroc.storage.reports import among
+from searchroc.storage.rows import unpack_content, unpack_scores
+from searchroc.storage.tables import reports
 
 Values = TypeVar("Values", float, Floats)
 
 
-def turned(measure: AnyMeasure, values: Values) -> Values:
+def to_dissimilarity(measure: AnyMeasure, values: Values) -> Values:
     """From the measure's own units to those of its `Ranking`, or back."""
     return measure.sign * values + 0.0  # never −0
 
@@ -51,7 +59,7 @@ class Measured:
         return estimate_area(self.sample, self.ranking) if min(self.sample.class_sizes) else None
 
     def errors_at(self, threshold: float) -> Errors:
-        return errors_at(self.sample, self.ranking, turned(self.measure, threshold))
+        return errors_at(self.sample, self.ranking, to_dissimilarity(self.measure, threshold))
 
     def choose_threshold(self, rule: Rule, target: float | None, kernel: Kernel | None = None) -> float | None:
         """Among the observed values, or with a kernel between them too. None if none meets the target."""
@@ -61,7 +69,7 @@ class Measured:
             bounds = (0, 1) if self.measure.is_counted else (self.histogram.values[0], np.inf)
             curve = SmoothedRoc.fit(self.histogram, kernel).candidates(bounds)
         index = curve.choose(rule, target)
-        return None if index is None else turned(self.measure, float(curve.thresholds[index]))
+        return None if index is None else to_dissimilarity(self.measure, float(curve.thresholds[index]))
 
     def independent(self) -> "Measured":
         """Without clusters, which is quicker where no interval is wanted."""
@@ -100,7 +108,7 @@ def ranking_of_reports(selected: Selected, measure: AnyMeasure) -> Ranking:
         by_cell = measure.rank(selected.cells)
         return replace(by_cell, levels=by_cell.levels.take(selected.cell_indices))
     # A stored score is exactly what was sent, and may be tiny, so nothing near a threshold counts as on it.
-    return replace(Ranking.of_scores(turned(measure, selected.values(measure))), tolerance=0)
+    return replace(Ranking.of_scores(to_dissimilarity(measure, selected.values(measure))), tolerance=0)
 
 
 def _crossed(numberings: list[Ints]) -> Ints:
@@ -115,3 +123,44 @@ def _crossed(numberings: list[Ints]) -> Ints:
 def _partition(selected: Selected, cell: Ints, cells: int) -> Partition:
     slots, every = slots_of(cell, answers_in(selected.column("query_slot"))), np.arange(cells)
     return Partition(slots, every, every, tally(slots, cells))
+
+
+# They must fit in one comparison with the named measures, the collection's own and the one in view.
+_MOST_OFFERED = limits.MEASURES - len(MEASURES) - 2
+
+
+def list_scores(service: Service, name: str) -> ScoreList:
+    snapshot = service.snapshot(name)
+    items = [
+        ScoreInfo(measure=each.name, description=each.description, higher_is_better=each.higher_is_better, reports=size)
+        for each, size in snapshot.score_counts().most_common(limits.PAGE_ITEMS)
+    ]
+    return ScoreList(collection=name, reports=snapshot.scored.length, items=items)
+
+
+def stored_measures(service: Service, name: str) -> list[StoredScore]:
+    """Those to offer and compare: the ones that most reports have."""
+    return [each for each, _ in service.snapshot(name).score_counts().most_common(_MOST_OFFERED)]
+
+
+def reports_by_score(service: Service, name: str, key: str, params: ScoreParams) -> ScorePage:
+    score = StoredScore.named(key)
+    selected = select_all(service, name, Selection(), [score])
+    seqs = selected.column("seq")[np.isnan(selected.values(score)) == params.missing]
+    later = np.sort(seqs[seqs > cursor_position(params)])
+    page = later[: params.limit]
+    with service.database.reading() as connection:
+        rows = select(reports).where(reports.c.collection_id == selected.snapshot.collection.id, among(page.tolist()))
+        fitting = rows_within_bytes(connection, rows.order_by(reports.c.seq), reports.c.query, reports.c.document)
+    page = page[:fitting]
+    items = [
+        ScoredText(
+            id=row.id,
+            query=unpack_content(row.query),
+            document=unpack_content(row.document),
+            score=unpack_scores(row.scores).get(key),
+        )
+        for _, row in sorted(selected.stored_rows(page).items())
+        if row.document
+    ]
+    return ScorePage(total=len(seqs), items=items, next=str(page[-1]) if len(later) > len(page) else None)

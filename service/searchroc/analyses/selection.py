@@ -1,4 +1,4 @@
-"""The reports that an analysis uses, and the sample that the statistics see of them."""
+"""The reports that an analysis uses, and the sample that the statistics take."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,21 +9,20 @@ from typing import Any
 import numpy as np
 
 from searchroc.errors import InvalidInput
-from searchroc.intake.future_dates import CLOCK_SKEW
-from searchroc.intake.spaces import dimensions_of
 from searchroc.measures import AnyMeasure, any_measure
 from searchroc.reports.erasure import retention_cutoff
+from searchroc.reports.scoring import CLOCK_SKEW, dimensions_of
 from searchroc.schemas import analyses
 from searchroc.schemas.base import duration_of
 from searchroc.schemas.parameters import Inference, Selection
 from searchroc.service import Service
 from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Bools, Floats, Ints, tally
 from searchroc.stats.cells import Cells
-from searchroc.stats.sample import Clustering, Partition, Sample
-from searchroc.stats.slots import answers_in, numbers_in, slots_of
-from searchroc.stats.stored_scores import StoredScore
+from searchroc.stats.ranking import StoredScore
+from searchroc.stats.sample import Clustering, Partition, Sample, answers_in, numbers_in, slots_of
 from searchroc.storage import reports
 from searchroc.storage.columns import Columns, Numbering
+from searchroc.storage.report_details import ReportDetails, catch_up
 from searchroc.storage.rows import ReportRow, from_micros, to_micros
 from searchroc.storage.snapshot import Snapshot
 
@@ -265,3 +264,8 @@ def _mixes_runs_with_readers(snapshot: Snapshot, engine: str | None) -> bool:
         return bool(answered.any())
 
     return bool(snapshot.run_engines) and (has_readers(snapshot.scored) or has_readers(snapshot.pending))
+
+
+def details_of(service: Service, name: str) -> ReportDetails:
+    """They hold every write that any replica has acknowledged."""
+    return service.caught_up("details", name, catch_up)

@@ -1,14 +1,32 @@
-"""The HTTP API. Each endpoint parses, calls one use case, and answers.
+"""The HTTP API. Each endpoint parses, calls one use case, and answers."""
 
-A module in this folder that has a `router` is served; nothing else has to list it.
-"""
+from searchroc.api import (
+    analyses,
+    catalogue,
+    collections,
+    files,
+    imports,
+    operations,
+    query_sets,
+    reports,
+    run_analyses,
+    runs,
+    scores,
+    standalone,
+)
 
-from importlib import import_module
-from pkgutil import iter_modules
-
-# The API explorer shows these subjects first, and the others by name.
-_FIRST = ("reports", "collections", "catalogue", "files", "analyses")
-_NAMES = dict.fromkeys([*_FIRST, *(found.name for found in iter_modules(__path__))])
-_MODULES = [import_module(f"{__name__}.{name}") for name in _NAMES]
-
-ROUTERS = [module.router for module in _MODULES if hasattr(module, "router")]
+# The API explorer shows the subjects in this order.
+ROUTERS = [
+    reports.router,
+    collections.router,
+    catalogue.router,
+    files.router,
+    analyses.router,
+    imports.router,
+    operations.router,
+    query_sets.router,
+    run_analyses.router,
+    runs.router,
+    scores.router,
+    standalone.router,
+]

@@ -6,10 +6,11 @@ from typing import Annotated, Any, get_type_hints
 from fastapi import Query, Response
 
 from searchroc.analyses.advice import recommendation, study, threshold
+from searchroc.analyses.failures import mismatches, queries, synonyms
 from searchroc.analyses.monitoring import check, trend
-from searchroc.analyses.ranking import engines, mismatches, queries, subjects, synonyms
-from searchroc.analyses.roc import area, comparison, curve, equivalence, error_rates
-from searchroc.api.downloads import CSV_TOO, download
+from searchroc.analyses.roc import area, comparison, curve, equivalence
+from searchroc.api.transfers import CSV_TOO, download
+from searchroc.evaluation import engine_figures, subjects
 from searchroc.schemas.analyses import Analysis
 from searchroc.schemas.parameters import SynonymsInFormat
 from searchroc.schemas.ranking import Synonyms
@@ -45,7 +46,7 @@ def _add(
     )(needs("read")(example(**example_values)(endpoint)))
 
 
-_add("error-rates", error_rates.error_rates, "False match and false non-match rates at a threshold.", threshold=0.8)
+_add("error-rates", curve.error_rates, "False match and false non-match rates at a threshold.", threshold=0.8)
 _add("roc", curve.roc, "Both error rates at every threshold, as observed or smoothed by a kernel.", max_points=20)
 _add("auc", area.area, "The area under the ROC curve: how well the measure tells relevant results from the others.")
 _add("equivalence", equivalence.equivalence, "The d_k matrix: which measures rank these reports alike.")
@@ -55,7 +56,9 @@ _add("study", study.study, "Bouza and Li's tables: each estimator with each meas
 _add("recommendation", recommendation.recommendation, "Which measure and threshold to use, checked on other reports.")
 _add("trend", trend.trend, "Counts, area and error rates by day, week or month.")
 _add("check", check.check, "Whether search got worse by more than chance explains, by default in 7 days.", min_auc=0.7)
-_add("engines", engines.engines, "How well each engine itself ranks: precision, nDCG and more.", against="keyword")
+_add(
+    "engines", engine_figures.engines, "How well each engine itself ranks: precision, nDCG and more.", against="keyword"
+)
 _add("queries", queries.failing_queries, "The queries that fail readers most.", queries.queries_csv)
 _add("mismatches", mismatches.mismatches, "Results on which readers and descriptors differ.", mismatches.mismatches_csv)
 _add("query", subjects.query_detail, "One query's results, their answers and scores, and its runs.", query="water")

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query
 from fastapi.responses import StreamingResponse
 
-from searchroc.api.uploads import received_files, upload_schema
+from searchroc.api.transfers import received_files, upload_schema
 from searchroc.imports.documents import import_document_file
 from searchroc.imports.reports import import_report_file
 from searchroc.reports import export

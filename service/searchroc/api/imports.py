@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import Query
 
-from searchroc.imports import history, undo
-from searchroc.schemas.imports import ImportPage, Undone, UndoParams
+from searchroc.imports import undo
+from searchroc.schemas.files import ImportPage, Undone, UndoParams
 from searchroc.schemas.reports import ImportId, PageParams
 from searchroc.web.context import RequestContext
 from searchroc.web.routing import example, guarded_router, needs
@@ -17,7 +17,7 @@ router = guarded_router("/v1/collections/{name}", "Files")
 @needs("read")
 def list_imports(name: str, params: Annotated[PageParams, Query()], request: RequestContext) -> ImportPage:
     """The imports of reports and of documents, the latest first."""
-    return history.list_imports(request.service, name, params)
+    return undo.list_imports(request.service, name, params)
 
 
 @router.delete("/imports/{id}")

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import Query, Response
 
-from searchroc.api.uploads import received_files, upload_schema
-from searchroc.runs import query_sets
-from searchroc.runs.known_items import making
-from searchroc.runs.query_imports import import_query_file
+from searchroc.api.transfers import received_files, upload_schema
+from searchroc.evaluation import query_sets
+from searchroc.evaluation.known_items import making
+from searchroc.evaluation.query_imports import import_query_file
 from searchroc.schemas.base import Slug
 from searchroc.schemas.query_sets import (
     KnownItemOptions,

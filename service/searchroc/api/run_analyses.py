@@ -5,8 +5,8 @@ from typing import Annotated, Any, get_type_hints
 
 from fastapi import Path, Query
 
-from searchroc.analyses.runs import check, comparison, figures, outcomes, queue, results
-from searchroc.api.downloads import CSV_TOO, download
+from searchroc.api.transfers import CSV_TOO, download
+from searchroc.evaluation import check, comparison, judging, results, run_figures
 from searchroc.schemas.base import Slug
 from searchroc.service import Service
 from searchroc.web.context import RequestContext
@@ -46,15 +46,17 @@ def _add(
     )(needs("read")(example(**_EXAMPLE_SUBJECTS, **example_values)(endpoint)))
 
 
-_add("/runs/{run_id}", figures.run_figures, "How good a run is by today's judgements, and its worst queries.")
+_add("/runs/{run_id}", run_figures.run_figures, "How good a run is by today's judgements, and its worst queries.")
 _add(
     "/runs/{run_id}/queries",
-    outcomes.run_queries,
+    run_figures.run_queries,
     "A run's worst, empty, failed or lost queries, busiest first.",
-    outcomes.run_queries_csv,
+    run_figures.run_queries_csv,
     show="empty",
 )
-_add("/query-sets/{query_set}/history", figures.run_history, "The figures of a set's runs over time.", engine="live")
+_add(
+    "/query-sets/{query_set}/history", run_figures.run_history, "The figures of a set's runs over time.", engine="live"
+)
 _add(
     "/query-sets/{query_set}/comparison",
     comparison.compare_runs,
@@ -76,9 +78,9 @@ _add(
 )
 _add(
     "/query-sets/{query_set}/to-judge",
-    queue.to_judge,
+    judging.to_judge,
     "The results that wait for a judge. Answer each with a report that has `origin=staff` and a grade from 0 to 3.",
-    queue.queue_csv,
+    judging.queue_csv,
     **_TWO_RUNS,
     limit=20,
 )

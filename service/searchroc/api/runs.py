@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import Query
 
-from searchroc.api.uploads import received_files, upload_schema
-from searchroc.runs import records
-from searchroc.runs.run_imports import import_run_file
+from searchroc.api.transfers import received_files, upload_schema
+from searchroc.evaluation import runs
+from searchroc.evaluation.run_imports import import_run_file
 from searchroc.schemas.base import Slug
 from searchroc.schemas.runs import (
     NewRun,
@@ -34,7 +34,7 @@ _RESULTS = [
 async def post_run(name: str, query_set: Slug, body: NewRun, request: RequestContext) -> RunReceipt:
     """What one engine answered at one time; all or nothing. A run too large for a body goes to `runs/import`."""
     with request.workload.admitted():
-        return await request.workload.run_import(records.post_run, request.service, name, query_set, body)
+        return await request.workload.run_import(runs.post_run, request.service, name, query_set, body)
 
 
 @router.get("/query-sets/{query_set}/runs")
@@ -44,7 +44,7 @@ def list_runs(
     name: str, query_set: Slug, params: Annotated[RunListOptions, Query()], request: RequestContext
 ) -> RunList:
     """Latest first."""
-    return records.list_runs(request.service, name, query_set, params)
+    return runs.list_runs(request.service, name, query_set, params)
 
 
 @router.post("/query-sets/{query_set}/runs/import", openapi_extra=upload_schema())
@@ -65,7 +65,7 @@ async def import_run(
 @example(run_id="example-run")
 def accept_run(name: str, run_id: Slug, request: RequestContext) -> RunSummary:
     """Makes this the run that its engine's later runs are checked against."""
-    return records.accept_run(request.service, name, run_id)
+    return runs.accept_run(request.service, name, run_id)
 
 
 @router.delete("/runs/{run_id}", status_code=204)
@@ -73,4 +73,4 @@ def accept_run(name: str, run_id: Slug, request: RequestContext) -> RunSummary:
 @example(run_id="example-run")
 def delete_run(name: str, run_id: Slug, request: RequestContext) -> None:
     """If it was the accepted run, the one accepted before it, or else the engine's first, takes its place."""
-    records.delete_run(request.service, name, run_id)
+    runs.delete_run(request.service, name, run_id)

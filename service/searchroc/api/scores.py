@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from searchroc.analyses import scores as held
+from searchroc.analyses import measured as held
 from searchroc.reports import scores
 from searchroc.schemas.reports import ScoreName
 from searchroc.schemas.scores import ScoreBatch, ScoreList, ScorePage, ScoreParams, ScoresChanged

@@ -10,9 +10,9 @@ from sqlalchemy import Connection
 from searchroc.catalogue.documents import check_has_catalogue
 from searchroc.descriptors.space import Space
 from searchroc.errors import InvalidInput
-from searchroc.intake.spaces import dimensions_of
 from searchroc.measures import counted_measure
 from searchroc.reports.records import empty_side_notes
+from searchroc.reports.scoring import dimensions_of
 from searchroc.schemas.base import Note
 from searchroc.schemas.documents import Candidate, Candidates, CandidateSearch
 from searchroc.schemas.reports import Counts

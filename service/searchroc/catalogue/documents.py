@@ -1,12 +1,14 @@
-"""The catalogue's documents, and the pending reports that their arrival scores."""
+"""The catalogue's documents, the pending reports that wait for them, and why some wait in vain."""
+
+from dataclasses import dataclass
 
 from searchroc.descriptors.space import Space
 from searchroc.errors import InvalidInput, NotFound
-from searchroc.intake.scoring import scored_against
+from searchroc.reports.scoring import scored_against
 from searchroc.schemas.documents import DETAIL_FIELDS, Document, Record, StoredDocument
 from searchroc.service import Service
 from searchroc.storage import collections, documents, reports
-from searchroc.storage.ledger import Ledger
+from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import pack_content, unpack_content
 
 
@@ -15,7 +17,7 @@ def put_document(service: Service, name: str, document_id: str, document: Docume
     if document.id not in (None, document_id):
         raise InvalidInput.at("id", "it differs from the id in the path; leave it out")
     with service.database.writing() as connection:
-        ledger = Ledger(connection, name)
+        ledger = ReportWriter(connection, name)
         space = service.spaces.of(connection, ledger.collection)
         check_has_catalogue(space)
         content, details = packed_document(document, space)
@@ -54,7 +56,7 @@ def packed_document(document: Document, space: Space) -> tuple[str, str | None]:
     return pack_content(content), pack_content(details) if details else None
 
 
-def score_pending(ledger: Ledger, space: Space, document_id: str | None = None) -> int:
+def score_pending(ledger: ReportWriter, space: Space, document_id: str | None = None) -> int:
     """Scores the reports that waited for this document, or for any that the catalogue now holds."""
     ledger.flush()
     scored = 0
@@ -77,3 +79,24 @@ def _no_such_document(name: str, document_id: str) -> NotFound:
 def _described(record: Record, space: Space) -> StoredDocument:
     descriptors = sorted(space.describe([record.title, *record.keywords], "document"))
     return StoredDocument(**dict(record), descriptors=descriptors)
+
+
+_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class UnmatchedIds:
+    """A few ids from each side, by which a person sees how they differ."""
+
+    in_reports: list[str]
+    in_catalogue: list[str]
+
+
+def unmatched_ids(service: Service, name: str) -> UnmatchedIds | None:
+    """None unless there are both pending reports and a catalogue."""
+    with service.database.reading() as connection:
+        collection = collections.find(connection, name)
+        if not (collection.pending_count and collection.document_count):
+            return None
+        awaited = reports.awaited_ids(connection, collection.id, _SHOWN)
+        return UnmatchedIds(awaited, reports.first_document_ids(connection, collection.id, _SHOWN))

@@ -7,12 +7,12 @@ from sqlalchemy import Connection, select
 
 from searchroc.descriptors.space import Space
 from searchroc.errors import Conflict, InvalidInput, SearchrocError
-from searchroc.intake.scoring import redescribed
+from searchroc.reports.scoring import redescribed
 from searchroc.schemas.collections import Reanalysis, ReanalysisOptions
 from searchroc.service import Service
 from searchroc.storage import collections, documents, reports
 from searchroc.storage.bulk import CHUNK, chunks
-from searchroc.storage.ledger import Ledger
+from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored, unpack_content
 from searchroc.storage.tables import changes
 
@@ -30,7 +30,7 @@ def reanalyze(service: Service, name: str, options: ReanalysisOptions) -> Reanal
     changed = len(seqs)
     if not options.dry_run:
         with service.database.writing() as connection:
-            ledger = Ledger(connection, name)
+            ledger = ReportWriter(connection, name)
             now = ledger.collection
             if (now.id, now.space_revision) != (before.id, before.space_revision):
                 raise Conflict("the collection was redefined meanwhile. Nothing was changed; reanalyze it again")
@@ -74,7 +74,7 @@ def _written_since(connection: Connection, then: CollectionRow, now: CollectionR
     return [*connection.scalars(replaced), *range(then.last_seq + 1, now.last_seq + 1)]
 
 
-def _rewrite(ledger: Ledger, seqs: list[int], space: Space) -> int:
+def _rewrite(ledger: ReportWriter, seqs: list[int], space: Space) -> int:
     changed = 0
     for chunk in chunks(seqs, _REWRITTEN_AT_ONCE):
         for seq, row in reports.by_seq(ledger.connection, ledger.collection.id, chunk).items():

@@ -1,18 +1,17 @@
-"""The `searchroc` command. Each module here lists its commands in `COMMANDS`.
+"""The `searchroc` command.
 
 A command imports the client, the database or the server only when it runs, to keep --help quick.
 """
 
-import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from typing import Any
 
 import click
 from click.exceptions import NoArgsIsHelpError
 
 from searchroc import __version__
+from searchroc.cli import administration, check, compare, loading, queries, run, runs, scores, summary, undoing
 from searchroc.cli.calling import UNKNOWN
 from searchroc.cli.printing import printable
 from searchroc.errors import DatabaseUnavailable, SearchrocError
@@ -38,19 +37,6 @@ def _mistakes_as_sentences(root: click.Context) -> Iterator[None]:
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        self._load()
-        return super().list_commands(ctx)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        self._load()
-        return super().get_command(ctx, cmd_name)
-
-    def _load(self) -> None:
-        for module in pkgutil.iter_modules(__path__):
-            for command in getattr(import_module(f"{__name__}.{module.name}"), "COMMANDS", ()):
-                self.add_command(command)
-
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _mistakes_as_sentences(ctx):
             if args and (flag := args[0].partition("=")[0]) in ("--url", "--key"):
@@ -62,7 +48,33 @@ class _Commands(click.Group):
             return super().invoke(ctx)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+_COMMANDS = [
+    administration.serve,
+    administration.migrate,
+    administration.keys,
+    administration.backup,
+    check.check,
+    compare.compare,
+    compare.to_judge,
+    loading.create,
+    loading.import_reports,
+    loading.import_documents,
+    loading.export,
+    loading.reanalyze,
+    queries.queries,
+    run.run,
+    runs.runs,
+    scores.score,
+    scores.scores,
+    summary.summary,
+    undoing.list_imports,
+    undoing.undo,
+    undoing.list_reports,
+    undoing.erase,
+]
+
+
+@click.group(cls=_Commands, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="searchroc")
 def main() -> None:
     """Tells a library how well its search works.

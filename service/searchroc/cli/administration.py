@@ -52,7 +52,7 @@ def _opened(url: str | None, *, migrated: bool = True) -> Iterator["Database"]:
 def serve(host: str | None, port: int | None, database: str | None, demo: bool | None) -> None:
     """Run the service and its dashboard."""
     settings = _settings(host=host, port=port, database_url=database, demo=demo)
-    from searchroc import server
+    from searchroc.cli import server
 
     server.serve(settings)
 
@@ -72,7 +72,7 @@ def migrate(database: str | None) -> None:
 @database_option
 def backup(file: Path, database: str | None) -> None:
     """Copy a SQLite database to FILE, even while it is in use."""
-    from searchroc.storage.backup import back_up
+    from searchroc.storage.migrate import back_up
 
     with _opened(database, migrated=False) as opened:
         try:
@@ -146,6 +146,3 @@ def revoke_key(key: str, database: str | None) -> None:
 
     with _opened(database) as opened:
         click.echo(f"Revoked {keys.revoke_key(opened, key).id}.")
-
-
-COMMANDS = [serve, migrate, keys, backup]

@@ -1,12 +1,15 @@
-"""Gives a command its client, and turns the client's errors into sentences."""
+"""Gives a command its client and its flags, which are made from the routes' own parameter models."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
 
 import click
+from pydantic import BaseModel
 
 from searchroc.cli.printing import fault_with_flags, with_flags
+from searchroc.schemas.base import plain_types
 
 if TYPE_CHECKING:
     from searchroc.client import Client, ClientError
@@ -40,3 +43,65 @@ def _sentence(error: "ClientError", has_key: bool) -> str:
     if error.faults and all(fault.line is None for fault in error.faults):  # in the flags, not in a file
         return "; ".join(fault_with_flags(fault).rstrip(".") for fault in error.faults[:3])
     return with_flags(error.detail)
+
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Any], Any]
+
+
+def together(*options: Decorator) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def service(default_timeout: int) -> Callable[[Command], Command]:
+    return together(
+        click.option("--url", metavar="URL", help="The service.  [default: http://127.0.0.1:8000; env: SEARCHROC_URL]"),
+        click.option("--key", metavar="KEY", envvar="SEARCHROC_KEY", help="An API key.  [env: SEARCHROC_KEY]"),
+        click.option(
+            "--timeout",
+            type=click.IntRange(1, 86_400 * 7),
+            default=default_timeout,
+            metavar="SECONDS",
+            help=f"How long to wait for searchroc to answer.  [default: {default_timeout}]",
+        ),
+    )
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the whole answer as JSON.")
+
+
+def of(model: type[BaseModel], *, without: Container[str] = ()) -> Callable[[Command], Command]:
+    """A flag for each field. One that is not typed arrives as None, and so leaves the default to the service."""
+    return together(*(_flag(name, model) for name in model.model_fields if name not in without))
+
+
+def those_of(model: type[BaseModel], options: dict[str, Any]) -> dict[str, Any]:
+    """For a command that calls several routes: the options that this one takes."""
+    return {name: value for name, value in options.items() if name in model.model_fields}
+
+
+def _help(name: str, model: type[BaseModel]) -> str:
+    """The field's description, in which the model's other fields go by their flags."""
+    text = model.model_fields[name].description or ""
+    for other in model.model_fields.keys() - {name}:
+        text = text.replace(f"`{other}`", f"--{other.replace('_', '-')}")
+    return text.replace("`", "")
+
+
+def _flag(name: str, model: type[BaseModel]) -> Decorator:
+    field, text = model.model_fields[name], _help(name, model)
+    flag, kinds = (field.alias or name).replace("_", "-"), plain_types(field.annotation)
+    if kinds == [bool]:
+        spelling = f"--{flag}/--no-{flag}" if field.default else f"--{flag}"
+        return click.option(spelling, name, is_flag=True, default=None, help=text)
+    if field.default is not None and not field.is_required():
+        text += f"  [default: {field.default}]"
+    number = kinds[0] if kinds in ([int], [float]) else None
+    choices = "|".join(str(choice) for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind))
+    metavar = "TIME" if kinds == [datetime] else choices or None
+    return click.option(f"--{flag}", name, type=number, metavar=metavar, required=field.is_required(), help=text)

@@ -8,11 +8,11 @@ import click
 from click.exceptions import Exit
 from pydantic import BaseModel
 
-from searchroc.cli import flags
+from searchroc.cli import calling
 from searchroc.cli.calling import UNKNOWN, connected
 from searchroc.cli.printing import say, say_json
 from searchroc.schemas.parameters import CheckParams
-from searchroc.schemas.parameters.runs import RunCheckParams
+from searchroc.schemas.run_parameters import RunCheckParams
 
 _EXIT_STATUS = {"ok": 0, "silent": 1, "degraded": 2, "insufficient_data": UNKNOWN}
 
@@ -44,12 +44,12 @@ class Plugin(click.Command):
 
 @click.command(cls=Plugin)
 @click.argument("collection")
-@flags.of(CheckParams)
+@calling.of(CheckParams)
 @click.option("--query-set", metavar="SET", help="Check the engine's runs of this set, not the readers' reports.")
-@flags.of(RunCheckParams, without=CheckParams.model_fields)
+@calling.of(RunCheckParams, without=CheckParams.model_fields)
 @click.option("--quiet", is_flag=True, help="Print nothing when all is well, so that cron sends no mail.")
-@flags.as_json
-@flags.service(default_timeout=30)
+@calling.as_json
+@calling.service(default_timeout=30)
 def check(collection: str, query_set: str | None, quiet: bool, as_json: bool, **options: Any) -> None:
     """Tell whether search got worse.
 
@@ -84,7 +84,4 @@ def _only(model: type[BaseModel], options: dict[str, Any], otherwise: str) -> di
     for name, value in options.items():
         if value is not None and name not in model.model_fields:
             raise click.UsageError(f"--{name.strip('_').replace('_', '-')} {otherwise}")
-    return flags.those_of(model, options)
-
-
-COMMANDS = [check]
+    return calling.those_of(model, options)

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.exceptions import Exit
 
-from searchroc.cli import flags
+from searchroc.cli import calling
 from searchroc.cli.calling import UNKNOWN, connected
 from searchroc.cli.check import Plugin
 from searchroc.cli.loading import file_errors
 from searchroc.cli.printing import say, say_json, say_notes
-from searchroc.schemas.parameters.runs import QueueParams, RunComparisonParams
+from searchroc.schemas.run_parameters import QueueParams, RunComparisonParams
 from searchroc.wording import counted, percent
 
 if TYPE_CHECKING:
@@ -29,9 +29,9 @@ _LISTED = 5
 @click.argument("query_set", metavar="SET")
 @click.argument("baseline")
 @click.argument("candidate")
-@flags.of(RunComparisonParams, without=("baseline", "candidate"))
-@flags.as_json
-@flags.service(default_timeout=120)
+@calling.of(RunComparisonParams, without=("baseline", "candidate"))
+@calling.as_json
+@calling.service(default_timeout=120)
 def compare(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
     """Tell whether CANDIDATE is better than BASELINE. Each is an engine, for its latest run, or a run's id.
 
@@ -78,8 +78,8 @@ def _describe(answer: "RunComparison") -> None:
 @click.argument("baseline", metavar="RUN")
 @click.argument("candidate", metavar="[OTHER_RUN]", required=False)
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A new file; else the screen.")
-@flags.of(QueueParams, without=("baseline", "candidate", "format"))
-@flags.service(default_timeout=120)
+@calling.of(QueueParams, without=("baseline", "candidate", "format"))
+@calling.service(default_timeout=120)
 def to_judge(collection: str, query_set: str, output: Path | None, **options: Any) -> None:
     """Write the results that wait for a judge as a CSV sheet.
 
@@ -100,6 +100,3 @@ def to_judge(collection: str, query_set: str, output: Path | None, **options: An
         say(f"  {shlex.join(['searchroc', 'import', collection, str(output)])}")
     else:
         say(f"No result is free to be judged, so {output} holds only the header.")
-
-
-COMMANDS = [compare, to_judge]

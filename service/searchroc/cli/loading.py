@@ -1,4 +1,4 @@
-"""Commands that create a collection, and move files in and out of it."""
+"""Commands that create or reanalyse a collection, and move files in and out of it."""
 
 import signal
 import sys
@@ -10,11 +10,11 @@ from typing import IO, Any
 import click
 
 from searchroc import limits
-from searchroc.cli import flags
+from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.printing import fault_with_flags, progress_bar, say, say_json, say_notes
 from searchroc.errors import Fault
-from searchroc.schemas.collections import NewCollection
+from searchroc.schemas.collections import NewCollection, ReanalysisOptions
 from searchroc.schemas.files import DocumentImportOptions, ImportSummary, ReportImportOptions
 from searchroc.schemas.reports import ReportFilters
 from searchroc.wording import counted
@@ -26,10 +26,10 @@ FILE_OR_STDIN = click.Path(exists=True, dir_okay=False, allow_dash=True)
 
 @click.command()
 @click.argument("name")
-@flags.of(NewCollection, without=("name", "vocabulary"))
+@calling.of(NewCollection, without=("name", "vocabulary"))
 @click.option("--vocabulary", type=FILE, help="A fixed list of descriptors: UTF-8, one on each line.")
-@flags.as_json
-@flags.service(default_timeout=60)
+@calling.as_json
+@calling.service(default_timeout=60)
 def create(name: str, vocabulary: str | None, as_json: bool, **options: Any) -> None:
     """Create a collection."""
     terms = None if vocabulary is None else _terms(vocabulary)
@@ -44,11 +44,11 @@ def create(name: str, vocabulary: str | None, as_json: bool, **options: Any) -> 
 @click.command("import")
 @click.argument("collection")
 @click.argument("file", type=FILE_OR_STDIN)
-@flags.of(ReportImportOptions)
+@calling.of(ReportImportOptions)
 @click.option("--topics", type=FILE, help="TREC: the queries' text.")
 @click.option("--run", type=FILE, help="TREC: an engine's results.")
-@flags.as_json
-@flags.service(default_timeout=3600)
+@calling.as_json
+@calling.service(default_timeout=3600)
 def import_reports(collection: str, file: str, as_json: bool, **options: Any) -> None:
     """Import readers' answers or staff judgements.
 
@@ -63,9 +63,9 @@ def import_reports(collection: str, file: str, as_json: bool, **options: Any) ->
 @click.command("import-documents")
 @click.argument("collection")
 @click.argument("file", type=FILE_OR_STDIN)
-@flags.of(DocumentImportOptions)
-@flags.as_json
-@flags.service(default_timeout=3600)
+@calling.of(DocumentImportOptions)
+@calling.as_json
+@calling.service(default_timeout=3600)
 def import_documents(collection: str, file: str, as_json: bool, **options: Any) -> None:
     """Import the catalogue.
 
@@ -81,8 +81,8 @@ def import_documents(collection: str, file: str, as_json: bool, **options: Any) 
 @click.argument("collection")
 @click.argument("file", type=click.Path(dir_okay=False, readable=False, allow_dash=True), default="-")
 @click.option("--format", metavar="jsonl|csv|trec", help="[default: csv for .csv, trec for .qrels, else jsonl]")
-@flags.of(ReportFilters)
-@flags.service(default_timeout=600)
+@calling.of(ReportFilters)
+@calling.service(default_timeout=600)
 def export(collection: str, file: str, format: str | None, **options: Any) -> None:
     """Export reports to FILE, or to a pipe.
 
@@ -163,4 +163,23 @@ def _show_import(summary: ImportSummary, collection: str, noun: str, as_json: bo
         say(f"To take it back within {limits.UNDO_DAYS} days: searchroc undo {collection} {summary.import_id}")
 
 
-COMMANDS = [create, import_reports, import_documents, export]
+@click.command()
+@click.argument("collection")
+@calling.of(ReanalysisOptions)
+@calling.as_json
+@calling.service(default_timeout=3600)
+def reanalyze(collection: str, as_json: bool, **options: Any) -> None:
+    """Split the stored reports into words again.
+
+    It applies the newest rules of the collection's analyzer, or another analyzer. It is all or nothing. Figures can
+    move, so ask for a new recommendation afterwards.
+    """
+    with connected(options) as client:
+        done = client.reanalyze(collection, **options)
+    rules, reports = f"{done.analyzer}, version {done.analyzer_version}", counted(done.changed, "report")
+    if as_json:
+        say_json(done)
+    elif done.dry_run:
+        say(f"Dry run, nothing changed: {rules}, would give {reports} other descriptors.")
+    else:
+        say(f"The analyzer is {rules}. It gave {reports} other descriptors.")

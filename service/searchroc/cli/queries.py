@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from searchroc.cli import flags
+from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.loading import FILE_OR_STDIN, file_errors, source
 from searchroc.cli.printing import fault_with_flags, progress_bar, say, say_json, say_notes
@@ -12,7 +12,7 @@ from searchroc.errors import Fault
 from searchroc.schemas.query_sets import KnownItemOptions, MadeQuerySet, QueryImportOptions, SetQuery
 from searchroc.wording import counted
 
-SET_ARGUMENTS = flags.together(click.argument("collection"), click.argument("query_set", metavar="SET"))
+SET_ARGUMENTS = calling.together(click.argument("collection"), click.argument("query_set", metavar="SET"))
 
 
 @click.group()
@@ -23,9 +23,9 @@ def queries() -> None:
 @queries.command("import")
 @SET_ARGUMENTS
 @click.argument("file", type=FILE_OR_STDIN)
-@flags.of(QueryImportOptions)
-@flags.as_json
-@flags.service(default_timeout=3600)
+@calling.of(QueryImportOptions)
+@calling.as_json
+@calling.service(default_timeout=3600)
 def import_queries(collection: str, query_set: str, file: str, as_json: bool, **options: Any) -> None:
     """Make a query set from a search log or a list.
 
@@ -53,9 +53,9 @@ def import_queries(collection: str, query_set: str, file: str, as_json: bool, **
 
 @queries.command("known-items")
 @SET_ARGUMENTS
-@flags.of(KnownItemOptions)
-@flags.as_json
-@flags.service(default_timeout=3600)
+@calling.of(KnownItemOptions)
+@calling.as_json
+@calling.service(default_timeout=3600)
 def known_items(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
     """Make a query set from the catalogue; it needs no judge.
 
@@ -73,8 +73,8 @@ def known_items(collection: str, query_set: str, as_json: bool, **options: Any) 
 
 @queries.command("list")
 @click.argument("collection")
-@flags.as_json
-@flags.service(default_timeout=60)
+@calling.as_json
+@calling.service(default_timeout=60)
 def list_sets(collection: str, as_json: bool, **options: Any) -> None:
     """List a collection's query sets."""
     with connected(options) as client:
@@ -92,8 +92,8 @@ def list_sets(collection: str, as_json: bool, **options: Any) -> None:
 
 @queries.command()
 @SET_ARGUMENTS
-@flags.as_json
-@flags.service(default_timeout=60)
+@calling.as_json
+@calling.service(default_timeout=60)
 def show(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
     """Print a set's queries, in its shuffled order."""
     with connected(options) as client:
@@ -110,7 +110,7 @@ def show(collection: str, query_set: str, as_json: bool, **options: Any) -> None
 @click.argument("query", required=False)
 @click.option("--query-id", metavar="ID", help="Name the query by its id.")
 @click.option("--undo", is_flag=True, help="Bring the query back to be judged.")
-@flags.service(default_timeout=60)
+@calling.service(default_timeout=60)
 def skip(collection: str, query_set: str, query: str | None, undo: bool, **options: Any) -> None:
     """Mark a query that cannot be judged, so that comparisons pass over it."""
     with connected(options) as client:
@@ -121,7 +121,7 @@ def skip(collection: str, query_set: str, query: str | None, undo: bool, **optio
 @queries.command()
 @SET_ARGUMENTS
 @click.option("--with-runs", is_flag=True, help="Delete the set even though it has runs, and them too.")
-@flags.service(default_timeout=600)
+@calling.service(default_timeout=600)
 def delete(collection: str, query_set: str, with_runs: bool, **options: Any) -> None:
     """Delete a query set. Judgements stay."""
     with connected(options) as client:
@@ -163,6 +163,3 @@ def _show_made(made: MadeQuerySet, detail: str) -> None:
 def _show_next_step(collection: str, made: MadeQuerySet) -> None:
     if not made.dry_run:
         say(f"Next, ask your engine: searchroc run {collection} {made.name} ENGINE.toml")
-
-
-COMMANDS = [queries]

@@ -1,4 +1,4 @@
-"""`searchroc run`: asks a search engine a set's queries, and stores what it answered."""
+"""`searchroc run`: asks a search engine a set's queries, stores the answers, and prints how it did."""
 
 import json
 import os
@@ -6,8 +6,10 @@ import shlex
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -15,16 +17,82 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from searchroc import limits
-from searchroc.cli import flags
+from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.loading import file_errors
 from searchroc.cli.printing import say, say_json, say_notes
-from searchroc.cli.run_display import Findings, dry_run_lines, figure_lines
+from searchroc.schemas.base import Note
 from searchroc.schemas.query_sets import SetQuery
-from searchroc.wording import counted
+from searchroc.schemas.run_figures import RunFigures
+from searchroc.schemas.runs import QueryResult
+from searchroc.wording import counted, percent, percent_range
+
+_LISTED_CAUSES = 3
+
+
+@dataclass
+class Findings:
+    """What only the asker can tell about a run."""
+
+    depth: int
+    errors: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, str | None] = field(default_factory=dict)
+    longest: int = 0
+    most_hits: int = 0
+
+    def add(self, result: QueryResult) -> None:
+        self.longest = max(self.longest, len(result.documents))
+        self.most_hits = max(self.most_hits, result.hits or 0)
+        if result.error:
+            self.errors[result.error] += 1
+            self.examples.setdefault(result.error, result.query)
+
+    def notes(self) -> list[Note]:
+        notes = []
+        for error, count in self.errors.most_common(_LISTED_CAUSES):
+            others = f" and {counted(count - 1, 'other')}" if count > 1 else ""
+            notes.append(
+                Note(code="failure_cause", message=f"The query {self.examples[error]!r}{others} failed: {error}")
+            )
+        if self.longest < min(self.depth, self.most_hits):
+            message = (
+                f"The engine gave at most {counted(self.longest, 'result')} a query, though it found more and "
+                f'{self.depth:,} were wanted. It has a limit of its own, or the engine file does not use "{{depth}}".'
+            )
+            notes.append(Note(code="fewer_results_than_asked", message=message))
+        return notes
+
+
+def figure_lines(run: RunFigures) -> Iterator[str]:
+    if run.found is not None and run.found_first is not None:
+        yield (
+            f"Of {counted(run.known_items, 'known item')}, {percent(run.found)}{percent_range(run.found_interval)} "
+            f"were in the top {run.k}, and {percent(run.found_first)}{percent_range(run.found_first_interval)} first."
+        )
+        for each in run.by_kind:
+            if each.kind and each.found is not None:
+                share = f"{percent(each.found):>5}{percent_range(each.found_interval)}"
+                yield f"  {each.kind:<14}{share} of {each.known_items:,}"
+    if run.ndcg is not None and run.judged_queries > run.known_items:
+        interval = " ({:.3f} to {:.3f})".format(*run.ndcg_interval) if run.ndcg_interval else ""
+        judged = "" if run.judged is None else f"; {percent(run.judged)} of the top results are judged"
+        queries = counted(run.judged_queries, "query", "queries")
+        yield f"nDCG in the top {run.k} is {run.ndcg:.3f}{interval}, over the {queries} with judgements{judged}."
+    if run.latency:
+        yield f"Half the answers came within {run.latency.median:,.0f} ms, and 95% within {run.latency.p95:,.0f} ms."
+
+
+def dry_run_lines(result: QueryResult) -> Iterator[str]:
+    total = "" if result.hits is None else f" of {result.hits:,}"
+    yield f"Read {counted(len(result.documents), 'result')}{total} for {result.query!r}, in {result.milliseconds:g} ms."
+    for rank, document in enumerate(result.documents, 1):
+        score = "" if document.get("score") is None else f"  score {document['score']:g}"
+        yield f"{rank:4}. id {document['id']}{score}  {document.get('title') or '(no title)'}"
+    yield "Dry run: nothing was stored."
+
 
 if TYPE_CHECKING:
-    from searchroc.connectors.engine import Engine
+    from searchroc.engines.engine import Engine
 
 
 @click.command()
@@ -40,8 +108,8 @@ if TYPE_CHECKING:
 )
 @click.option("--accept", is_flag=True, help="Check the engine's later runs against this one.")
 @click.option("--dry-run", is_flag=True, help="Show one request and what was read from its answer, and store nothing.")
-@flags.as_json
-@flags.service(default_timeout=600)
+@calling.as_json
+@calling.service(default_timeout=600)
 def run(
     collection: str,
     query_set: str,
@@ -62,7 +130,7 @@ def run(
         url = "http://127.0.0.1:8983/solr/biblio/select"
         params = { defType = "edismax", qf = "title^2 topic" }
     """
-    from searchroc.connectors.engine import load_engine
+    from searchroc.engines.engine import load_engine
 
     engine = load_engine(engine_file)
     with connected(dict(options)) as client:
@@ -107,7 +175,7 @@ def _show_figures(collection: str, run_id: str, options: dict[str, Any]) -> None
 
 def _write_run(file: IO[str], engine: "Engine", queries: list[SetQuery], depth: int, accept: bool) -> Findings:
     """A result at a time, so that a large run needs little memory."""
-    from searchroc.connectors.asking import ask_all
+    from searchroc.engines.asking import ask_all
 
     findings = Findings(depth)
     heading = {"engine": engine.name, "ran_at": datetime.now(UTC).isoformat(), "accept": accept}
@@ -142,7 +210,7 @@ def _kept_on_failure(path: Path, command: list[str]) -> Iterator[None]:
 
 
 def _try_one(engine: "Engine", query: SetQuery, depth: int, as_json: bool) -> None:
-    from searchroc.connectors.asking import ask_one
+    from searchroc.engines.asking import ask_one
 
     request, result = engine.shown_request(query.query, depth), ask_one(engine, query, depth)
     if as_json:
@@ -152,6 +220,3 @@ def _try_one(engine: "Engine", query: SetQuery, depth: int, as_json: bool) -> No
             say(line)
     if result.error:
         raise click.ClickException(f"the query {query.query!r} failed: {result.error}")
-
-
-COMMANDS = [run]

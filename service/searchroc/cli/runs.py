@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from searchroc.cli import flags
+from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.loading import FILE_OR_STDIN, file_errors, source
 from searchroc.cli.printing import progress_bar, say, say_json, say_notes
@@ -12,7 +12,7 @@ from searchroc.cli.queries import SET_ARGUMENTS
 from searchroc.schemas.runs import RunImportOptions, RunImportSummary, RunListOptions, RunSummary
 from searchroc.wording import counted
 
-_RUN_ARGUMENTS = flags.together(click.argument("collection"), click.argument("run_id", metavar="RUN"))
+_RUN_ARGUMENTS = calling.together(click.argument("collection"), click.argument("run_id", metavar="RUN"))
 
 
 @click.group()
@@ -23,9 +23,9 @@ def runs() -> None:
 @runs.command("import")
 @SET_ARGUMENTS
 @click.argument("file", type=FILE_OR_STDIN)
-@flags.of(RunImportOptions)
-@flags.as_json
-@flags.service(default_timeout=3600)
+@calling.of(RunImportOptions)
+@calling.as_json
+@calling.service(default_timeout=3600)
 def import_run(collection: str, query_set: str, file: str, as_json: bool, **options: Any) -> None:
     """Import a TREC run, or a run saved as JSON.
 
@@ -45,9 +45,9 @@ def import_run(collection: str, query_set: str, file: str, as_json: bool, **opti
 
 @runs.command("list")
 @SET_ARGUMENTS
-@flags.of(RunListOptions)
-@flags.as_json
-@flags.service(default_timeout=60)
+@calling.of(RunListOptions)
+@calling.as_json
+@calling.service(default_timeout=60)
 def list_runs(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
     """List a query set's runs, latest first."""
     with connected(options) as client:
@@ -64,8 +64,8 @@ def list_runs(collection: str, query_set: str, as_json: bool, **options: Any) ->
 
 @runs.command()
 @_RUN_ARGUMENTS
-@flags.as_json
-@flags.service(default_timeout=60)
+@calling.as_json
+@calling.service(default_timeout=60)
 def accept(collection: str, run_id: str, as_json: bool, **options: Any) -> None:
     """Make RUN the one that its engine's later runs are checked against.
 
@@ -81,7 +81,7 @@ def accept(collection: str, run_id: str, as_json: bool, **options: Any) -> None:
 
 @runs.command()
 @_RUN_ARGUMENTS
-@flags.service(default_timeout=60)
+@calling.service(default_timeout=60)
 def delete(collection: str, run_id: str, **options: Any) -> None:
     """Delete a run. Judgements stay.
 
@@ -97,6 +97,3 @@ def _facts(run: RunSummary | RunImportSummary) -> str:
         f"{run.engine}, {run.ran_at:%Y-%m-%d %H:%M} UTC: {counted(run.queries, 'query', 'queries')}, "
         f"{run.empty_queries:,} empty, {run.failed_queries:,} failed, up to {counted(run.depth, 'result')} each"
     )
-
-
-COMMANDS = [runs]

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from searchroc.cli import flags
+from searchroc.cli import calling
 from searchroc.cli.calling import connected
-from searchroc.cli.embedding import Embedder, is_text
 from searchroc.cli.printing import say, say_json
+from searchroc.engines.embedding import Embedder, is_text
 from searchroc.wording import counted
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ _SAME_SCORE_WITHIN = 0.002  # one model on two machines differs by far less, and
 )
 @click.option("--name", default="semantic", show_default=True, help="Store the scores as the measure score:NAME.")
 @click.option("--replace", is_flag=True, help="If another model made the stored scores, delete them and start again.")
-@flags.service(default_timeout=600)
+@calling.service(default_timeout=600)
 def score(collection: str, model: str, name: str, replace: bool, **options: Any) -> None:
     """Score reports by meaning, with an embedding model.
 
@@ -105,8 +105,8 @@ def _unscored(client: "Client", collection: str, name: str) -> Iterator[list["Sc
 
 @click.command()
 @click.argument("collection")
-@flags.as_json
-@flags.service(default_timeout=60)
+@calling.as_json
+@calling.service(default_timeout=60)
 def scores(collection: str, as_json: bool, **options: Any) -> None:
     """List the stored scores that can be used as measures."""
     with connected(options) as client:
@@ -119,6 +119,3 @@ def scores(collection: str, as_json: bool, **options: Any) -> None:
         say(f"{each.measure}: {each.reports:,} of {counted(answer.reports, 'report')}; {better} is better")
     if not answer.items:
         say("No report has a rank or a score.")
-
-
-COMMANDS = [score, scores]

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from searchroc.cli import flags
+from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.printing import printable, say, say_json, say_table, with_flags
 from searchroc.schemas.analyses import Area, ErrorRates
@@ -18,14 +18,14 @@ from searchroc.wording import counted
 
 @click.command()
 @click.argument("collection")
-@flags.of(RecommendationParams)
-@flags.as_json
-@flags.service(default_timeout=60)
+@calling.of(RecommendationParams)
+@calling.as_json
+@calling.service(default_timeout=60)
 def summary(collection: str, as_json: bool, **options: Any) -> None:
     """Show the recommendation, the area and the error rates."""
     with connected(options) as client:
-        area = client.auc(collection, **flags.those_of(AreaParams, options))
-        rates = client.error_rates(collection, **flags.those_of(ErrorRateParams, options))
+        area = client.auc(collection, **calling.those_of(AreaParams, options))
+        rates = client.error_rates(collection, **calling.those_of(ErrorRateParams, options))
         advice = client.recommendation(collection, **options)
     if as_json:
         say_json({"auc": area, "error_rates": rates, "recommendation": advice})
@@ -83,6 +83,3 @@ def _show_paragraph(text: str, indent: str = "") -> None:
     width = max(40, min(100, shutil.get_terminal_size().columns))
     for line in textwrap.wrap(printable(text), width, subsequent_indent=indent, break_on_hyphens=False):
         say(line)
-
-
-COMMANDS = [summary]

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from searchroc.cli import flags
+from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.printing import say, say_json, say_notes, say_table
-from searchroc.schemas.imports import Import, UndoParams
+from searchroc.schemas.files import Import, UndoParams
 from searchroc.schemas.reports import Erasure, PageParams, ReportPageParams, StoredReport
 from searchroc.wording import counted
 
@@ -16,9 +16,9 @@ _WIDEST_CELL = 40
 
 @click.command("imports")
 @click.argument("collection")
-@flags.of(PageParams)
-@flags.as_json
-@flags.service(default_timeout=60)
+@calling.of(PageParams)
+@calling.as_json
+@calling.service(default_timeout=60)
 def list_imports(collection: str, as_json: bool, **options: Any) -> None:
     """List the imports, the latest first."""
     with connected(options) as client:
@@ -36,9 +36,9 @@ def list_imports(collection: str, as_json: bool, **options: Any) -> None:
 @click.command()
 @click.argument("collection")
 @click.argument("import_id", type=int)
-@flags.of(UndoParams)
-@flags.as_json
-@flags.service(default_timeout=3600)
+@calling.of(UndoParams)
+@calling.as_json
+@calling.service(default_timeout=3600)
 def undo(collection: str, import_id: int, as_json: bool, **options: Any) -> None:
     """Take an import back.
 
@@ -58,9 +58,9 @@ def undo(collection: str, import_id: int, as_json: bool, **options: Any) -> None
 
 @click.command("reports")
 @click.argument("collection")
-@flags.of(ReportPageParams)
-@flags.as_json
-@flags.service(default_timeout=60)
+@calling.of(ReportPageParams)
+@calling.as_json
+@calling.service(default_timeout=60)
 def list_reports(collection: str, as_json: bool, **options: Any) -> None:
     """List reports, in order of arrival.
 
@@ -80,9 +80,9 @@ def list_reports(collection: str, as_json: bool, **options: Any) -> None:
 
 @click.command()
 @click.argument("collection")
-@flags.of(Erasure)
-@flags.as_json
-@flags.service(default_timeout=3600)
+@calling.of(Erasure)
+@calling.as_json
+@calling.service(default_timeout=3600)
 def erase(collection: str, as_json: bool, **options: Any) -> None:
     """Erase the reports that meet every filter.
 
@@ -125,6 +125,3 @@ def _cell(value: object) -> str:
 def _say_next(cursor: str | None) -> None:
     if cursor:
         say(f"There are more: add --cursor {cursor}")
-
-
-COMMANDS = [list_imports, undo, list_reports, erase]

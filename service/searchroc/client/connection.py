@@ -1,21 +1,103 @@
-"""Sends requests to one service."""
+"""Sends requests to one service, retries those that may be retried, and reads the answers."""
 
+import itertools
 import os
+import random
 import ssl
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import Any, Self, TypeVar
 
 import httpx
+from pydantic import BaseModel, ValidationError
 
 from searchroc import __version__
-from searchroc.client.answers import Model, parse, raise_for_problem
 from searchroc.client.encoding import given, json_body, query_string
-from searchroc.client.errors import ClientError, NoAnswer
-from searchroc.client.retrying import with_retries
-from searchroc.outgoing_http import trust_settings
+from searchroc.client.errors import ClientError, NoAnswer, ServiceError
+from searchroc.errors import Fault
+from searchroc.outgoing_http import retry_after, trust_settings
+from searchroc.schemas.problems import Problem
 
 T = TypeVar("T")
+
+LONGEST_WAIT = 60.0  # the service's rate limit counts by the minute
+_FIRST_WAIT = 0.25
+
+
+def with_retries(attempt: Callable[[], T], retries: int, may_repeat: Callable[[], bool]) -> T:
+    """A request that surely had no effect is always retried; one that may have had, only if `may_repeat`."""
+    ever_sent = False
+    for failures in itertools.count():
+        try:
+            return attempt()
+        except (NoAnswer, ServiceError) as error:
+            wait = _wait(error, failures)
+            retriable = _had_no_effect(error) or (_may_pass(error) and may_repeat())
+            ever_sent = ever_sent or not _had_no_effect(error)
+            if failures >= retries or not retriable or wait > LONGEST_WAIT:
+                if isinstance(error, NoAnswer):
+                    error.sent = ever_sent
+                raise
+        time.sleep(wait)
+    raise AssertionError("unreachable")
+
+
+def _had_no_effect(error: NoAnswer | ServiceError) -> bool:
+    return not error.sent if isinstance(error, NoAnswer) else error.status == 429 or error.code == "busy"
+
+
+def _may_pass(error: NoAnswer | ServiceError) -> bool:
+    return isinstance(error, NoAnswer) or error.status in (502, 503, 504)
+
+
+def _wait(error: NoAnswer | ServiceError, failures: int) -> float:
+    if isinstance(error, ServiceError) and error.retry_after is not None:
+        return error.retry_after
+    # Jitter keeps clients that failed together from returning together.
+    return min(LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(failures, 10)) * random.uniform(0.5, 1)
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def parse(response: httpx.Response, model: type[Model]) -> Model:
+    try:
+        return model.model_validate_json(response.content)
+    except ValidationError as error:
+        cure = "check the URL, or upgrade the client"
+        raise ServiceError(f"{_origin(response)} gave an answer that cannot be read; {cure}", 200) from error
+
+
+def raise_for_problem(response: httpx.Response) -> None:
+    # A proxy's sign-in page comes with status 200, and must not pass for an export or a deletion.
+    is_page = response.headers.get("content-type", "").startswith("text/html")
+    if response.is_success and not is_page:
+        return
+    try:
+        problem = Problem.model_validate_json(response.read())
+    except ValidationError:
+        raise ServiceError(_foreign(response), response.status_code, retry_after=retry_after(response)) from None
+    raise ServiceError(
+        problem.detail,
+        response.status_code,
+        problem.code,
+        faults=[Fault(each.message, each.field, each.line, each.column, each.value) for each in problem.errors],
+        request_id=problem.request_id,
+        retry_after=retry_after(response),
+    )
+
+
+def _origin(response: httpx.Response) -> str:
+    return f"{response.url.scheme}://{response.url.netloc.decode()}"
+
+
+def _foreign(response: httpx.Response) -> str:
+    if response.has_redirect_location:
+        return f"{_origin(response)} redirects to {response.headers['location']}; give the service's own URL"
+    status = f"{response.status_code} {response.reason_phrase}".strip()
+    return f"{_origin(response)} answered {status}, but not as searchroc does; check the URL and any proxy"
+
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 _CONNECT_SECONDS = 10.0

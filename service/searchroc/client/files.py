@@ -1,4 +1,4 @@
-"""Calls that import and export files."""
+"""Calls that import and export files, list imports and take one back."""
 
 import os
 from collections.abc import Mapping
@@ -8,12 +8,21 @@ from typing import Any, Unpack
 
 import httpx
 
-from searchroc.client.answers import Model, parse
-from searchroc.client.connection import Connection
-from searchroc.client.encoding import collection_path, given
-from searchroc.client.options import DocumentImportOptions, ReportFilters, ReportImportOptions
-from searchroc.client.transfers import CountedBody, Destination, Download, Progress, Source, rereadable, written_whole
-from searchroc.schemas.files import ImportSummary
+from searchroc.client.connection import Connection, Model, parse
+from searchroc.client.encoding import (
+    CountedBody,
+    Destination,
+    Download,
+    Progress,
+    Source,
+    collection_path,
+    given,
+    item_path,
+    rereadable,
+    written_whole,
+)
+from searchroc.client.options import DocumentImportOptions, Paging, ReportFilters, ReportImportOptions, UndoOptions
+from searchroc.schemas.files import ImportPage, ImportSummary, Undone
 
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".qrels": "trec", ".trec": "trec"}
 
@@ -100,3 +109,15 @@ class FileCalls(Connection):
 def _labelled(options: Mapping[str, Any], file: Source) -> dict[str, Any]:
     name = Path(file).name if isinstance(file, str | os.PathLike) else ""
     return {"label": name if name and name.isprintable() else None} | given(options)
+
+
+class ImportCalls(Connection):
+    def list_imports(self, collection: str, **paging: Unpack[Paging]) -> ImportPage:
+        """One page of the imports of reports and of documents, the latest first."""
+        return self._get(ImportPage, collection_path(collection, "imports"), paging)
+
+    def undo_import(self, collection: str, id: int, **options: Unpack[UndoOptions]) -> Undone:
+        """Removes what the import created, and restores what it replaced."""
+        path = item_path(collection, "imports", str(id))
+        request = self._request("DELETE", path, options, timeout=self._import_timeout)
+        return parse(self._send(request, repeatable=False), Undone)

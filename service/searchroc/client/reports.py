@@ -1,4 +1,4 @@
-"""Calls on reports."""
+"""Calls on reports and the scores that they carry."""
 
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,11 +8,17 @@ from typing import Any, Unpack
 import httpx
 
 from searchroc import limits
-from searchroc.client.answers import parse
-from searchroc.client.connection import Connection
+from searchroc.client.connection import Connection, parse
 from searchroc.client.encoding import as_body, collection_path, given, item_path
 from searchroc.client.errors import ClientError
-from searchroc.client.options import ErasureOptions, ReportContent, ReportFields, ReportFilters, ReportPageOptions
+from searchroc.client.options import (
+    ErasureOptions,
+    ReportContent,
+    ReportFields,
+    ReportFilters,
+    ReportPageOptions,
+    ScoreOptions,
+)
 from searchroc.schemas.reports import (
     Acknowledgement,
     BatchReceipt,
@@ -23,6 +29,7 @@ from searchroc.schemas.reports import (
     ReportPage,
     StoredReport,
 )
+from searchroc.schemas.scores import ScoreList, ScorePage, ScoresChanged
 
 
 class ReportCalls(Connection):
@@ -87,3 +94,26 @@ def _naming_on_failure(reports: list[dict[str, Any]]) -> Iterator[None]:
 def _receipt(response: httpx.Response) -> Receipt | Acknowledgement:
     acknowledgement = parse(response, Acknowledgement)
     return parse(response, Receipt) if "counts" in response.json() else acknowledgement
+
+
+class ScoreCalls(Connection):
+    def set_scores(
+        self, collection: str, reports: Iterable[Mapping[str, Any]], *, skip_unknown: bool = False
+    ) -> ScoresChanged:
+        """Up to 10,000 of `{"id": …, "scores": {"NAME": 0.83}}`, all or none."""
+        body = {"reports": list(reports), "skip_unknown": skip_unknown}
+        return parse(
+            self._send_json("POST", collection_path(collection, "scores"), body, repeatable=True), ScoresChanged
+        )
+
+    def list_scores(self, collection: str) -> ScoreList:
+        """The stored scores that analyses can use as measures."""
+        return self._get(ScoreList, collection_path(collection, "scores"))
+
+    def get_score(self, collection: str, score: str, **options: Unpack[ScoreOptions]) -> ScorePage:
+        """One page of the reports that have a named score, or with `missing=True` that lack it."""
+        return self._get(ScorePage, item_path(collection, "scores", score), options)
+
+    def delete_score(self, collection: str, score: str) -> None:
+        """From every report."""
+        self._delete(item_path(collection, "scores", score))

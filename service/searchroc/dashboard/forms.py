@@ -1,4 +1,4 @@
-"""Routes that take a form, or a script's post. The gate has checked the role and the sending site by then."""
+"""Routes that take a form, and the fields that a form reads off the API's model."""
 
 import re
 from collections.abc import Callable
@@ -7,13 +7,14 @@ from typing import Any, BinaryIO
 
 from anyio import to_thread
 from fastapi import Response
+from pydantic import BaseModel
 from starlette.datastructures import FormData, UploadFile
 from starlette.responses import RedirectResponse
 
-from searchroc.dashboard.parameters import Model, parse
 from searchroc.dashboard.routing import ShowPage, router
+from searchroc.dashboard.view import Model, parse
 from searchroc.errors import Forbidden, InvalidInput, SearchrocError
-from searchroc.schemas.field_types import field_names
+from searchroc.schemas.base import field_names
 from searchroc.settings import MEGABYTE
 from searchroc.web.access import Need
 from searchroc.web.bodies import keeping_on_disk
@@ -105,3 +106,27 @@ def post(path: str, need: Need, page: ShowPage | None = None, *, heavy: bool = F
 def see_other(address: str) -> Response:
     """After a change, so that reloading the next page does not repeat it."""
     return RedirectResponse(address, 303, {"Cache-Control": "no-store"})
+
+
+@dataclass(frozen=True)
+class OptionField:
+    name: str
+    hint: str
+    kind: str
+    """A type of JSON Schema, such as `boolean`."""
+    choices: list[str]
+    default: Any
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+
+def option_fields(model: type[BaseModel]) -> list[OptionField]:
+    """Without `dry_run`, for which a form has its own button."""
+    fields = []
+    for name, schema in model.model_json_schema()["properties"].items():
+        given = schema.get("anyOf", [schema])[0]  # the other alternative is null
+        hint = schema.get("description", "")
+        fields.append(OptionField(name, hint, given.get("type", ""), given.get("enum", []), schema.get("default")))
+    return [each for each in fields if each.name != "dry_run"]

@@ -9,13 +9,10 @@ from fastapi import Response
 from searchroc.analyses.cautions.selection import selection_notes
 from searchroc.analyses.selection import Selected, select
 from searchroc.collections import read_collection
-from searchroc.dashboard.parameters import Filters, filled_in, parse, with_options
-from searchroc.dashboard.rendering import render
-from searchroc.dashboard.routing import ShowPage, get
-from searchroc.dashboard.steps import progress
-from searchroc.dashboard.view import Context, View, page_path
+from searchroc.dashboard.routing import ShowPage, get, render
+from searchroc.dashboard.view import Context, Filters, View, filled_in, page_path, parse, progress, with_options
 from searchroc.errors import InvalidInput
-from searchroc.schemas.field_types import field_names
+from searchroc.schemas.base import field_names
 from searchroc.web.access import Need
 from searchroc.web.context import RequestContext
 

@@ -2,10 +2,10 @@
 
 from searchroc.dashboard.view import View
 from searchroc.errors import InvalidInput
-from searchroc.runs.records import list_runs, run_named
-from searchroc.runs.records import summary_of as run_summary
+from searchroc.evaluation.runs import list_runs, run_named
+from searchroc.evaluation.runs import summary_of as run_summary
 from searchroc.schemas.base import EngineName, Input, Slug
-from searchroc.schemas.parameters.runs import OneOrTwoRuns, Scoring
+from searchroc.schemas.run_parameters import OneOrTwoRuns, Scoring
 from searchroc.schemas.runs import RunListOptions, RunSummary
 from searchroc.storage import collections, query_sets
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from searchroc.analyses.advice.decision import SIGNIFICANCE
-from searchroc.analyses.cautions.inference import FEWEST_UNITS
+from searchroc.analyses.cautions.figures import FEWEST_UNITS
 from searchroc.analyses.monitoring.summary import Summary
 from searchroc.dashboard.phrases import day, percent, percent_range
 from searchroc.measures import any_measure

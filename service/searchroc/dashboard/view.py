@@ -1,24 +1,87 @@
-"""One collection as a page or plot looks at it: what to ask the analyses, and the addresses that lead on."""
+"""One collection as a page or plot looks at it: what its address selects, and what to ask the analyses."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, cast, get_type_hints
 from urllib.parse import urlencode
 
+from pydantic import BaseModel, ValidationError, create_model
+from starlette.datastructures import QueryParams
+
+from searchroc.analyses.measured import stored_measures
 from searchroc.analyses.monitoring.summary import engine_names
-from searchroc.analyses.scores import stored_measures
-from searchroc.dashboard.parameters import Filters, Model, parse
-from searchroc.dashboard.remembered import remembered
+from searchroc.catalogue.documents import unmatched_ids
+from searchroc.errors import InvalidInput
+from searchroc.evaluation.query_sets import list_query_sets
 from searchroc.measures import AnyMeasure, any_measure
+from searchroc.schemas.base import field_names
 from searchroc.schemas.collections import Collection
-from searchroc.schemas.field_types import field_names
-from searchroc.schemas.parameters import Selection
+from searchroc.schemas.parameters import OneMeasure, Selection
 from searchroc.service import Service
 from searchroc.stats.measures import MEASURES
+from searchroc.storage.rows import CollectionRow
 from searchroc.web.context import RequestContext
+from searchroc.web.problems import invalid
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def with_options(base: type[Model], options: dict[str, Any]) -> type[Model]:
+    """`base` with more optional fields. Each is given by its type, or by the API's model that defines it."""
+    fields: dict[str, Any] = {}
+    for name, source in options.items():
+        kind = source.model_fields[name].rebuild_annotation() if hasattr(source, "model_fields") else source
+        fields[name] = (kind | None, None)
+    # This class has no source, and searching the callers' files for its docstrings would slow every start.
+    return create_model(base.__name__, __base__=base, __cls_kwargs__={"use_attribute_docstrings": False}, **fields)
+
+
+# What stays in the address from page to page.
+Filters = with_options(Selection, {"measure": OneMeasure})
+
+
+def filled_in(query: QueryParams) -> dict[str, str]:
+    """Without the empty fields, which a form sends too."""
+    for name in query:
+        if len(query.getlist(name)) > 1:
+            raise InvalidInput.at(name[:100], "it is given more than once; keep one")
+    return {name: value for name, value in query.items() if value}
+
+
+def parse(model: type[Model], values: dict[str, Any]) -> Model:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise invalid(error.errors(), field_names(model)) from None
+
 
 Answer = TypeVar("Answer")
+
+_KEPT_SECONDS = 120  # "the last 7 days" moves on without any write
+
+
+@dataclass(frozen=True)
+class _Kept:
+    question: tuple[CollectionRow, Any]
+    answer: Any
+    computed_at: float
+    nbytes: int = 500_000
+
+
+def remembered(analysis: Callable[[Service, str, Any], Answer], service: Service, name: str, params: Any) -> Answer:
+    """Each analysis keeps its latest answer for each collection. Callers share it, and must not change it."""
+    question = service.snapshot(name, []).collection, params
+
+    def update(old: _Kept | None) -> _Kept:
+        if old and old.question == question and time.monotonic() - old.computed_at < _KEPT_SECONDS:
+            return old
+        return _Kept(question, analysis(service, name, params), time.monotonic())
+
+    return cast(Answer, service.cache.refresh(("answer", name, analysis.__name__), update).answer)
+
+
 Context = dict[str, Any]
 
 
@@ -110,3 +173,10 @@ def page_path(collection: str, page: str) -> str:
 def _address(path: str, values: dict[str, Any]) -> str:
     query = urlencode({name: value for name, value in values.items() if value is not None})
     return f"{path}?{query}" if query else path
+
+
+def progress(view: View) -> Context:
+    return {
+        "unmatched": unmatched_ids(view.service, view.name),
+        "query_sets": list_query_sets(view.service, view.name).items,
+    }

@@ -9,12 +9,12 @@ from searchroc.demo import staff
 from searchroc.demo.engine import SearchEngine
 from searchroc.demo.simulation import Simulation, simulate
 from searchroc.errors import Conflict, NotFound
+from searchroc.evaluation.known_items.making import make_known_items
+from searchroc.evaluation.query_sets import put_query_set, read_query_set
+from searchroc.evaluation.runs import post_run
 from searchroc.formats.reading import Reading
 from searchroc.imports.documents import import_documents
 from searchroc.imports.reports import import_reports
-from searchroc.runs.known_items.making import make_known_items
-from searchroc.runs.query_sets import put_query_set, read_query_set
-from searchroc.runs.records import post_run
 from searchroc.schemas.collections import NewCollection
 from searchroc.schemas.files import DocumentImportOptions, ReportImportOptions
 from searchroc.schemas.query_sets import KnownItemOptions, NewQuery, NewQuerySet

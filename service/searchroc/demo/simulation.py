@@ -1,17 +1,127 @@
-"""A simulated academic library: its catalogue, and 320 days of its readers' reports."""
+"""A simulated academic library: its catalogue, its readers' queries, and 320 days of their answers.
+
+How useful a work is depends on the topics behind the query and the record, never on their words. A
+similarity measure sees only the words, so it predicts the readers' answers as imperfectly as in life.
+"""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from random import Random
 
-from searchroc.demo.catalogue import Holding, simulate_catalogue
-from searchroc.demo.searches import ENGINES, PAGE_SIZE, Search, simulate_searches
-from searchroc.demo.topics import SAMPLE_QUERIES
+from searchroc.demo.catalogue import Holding, choose_wording, simulate_catalogue
+from searchroc.demo.topics import DISCIPLINES, SAMPLE_QUERIES, UNANSWERABLE_QUERIES, Concept, Discipline
 from searchroc.schemas.documents import Document
 from searchroc.schemas.reports import Report
+
+ENGINES = ("keyword", "semantic")
+PAGE_SIZE = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    document_id: str
+    score: float
+    usefulness: float
+    """The log-odds that an average reader accepts it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    query: str
+    pages: dict[str, list[Result]]
+    """Each engine's first page, which never changes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Need:
+    """A query, and what its reader is really after."""
+
+    query: str
+    discipline: Discipline
+    subject: Concept
+    aspect: Concept | None = None
+    setting: Concept | None = None
+    answerable: bool = True
+
+
+_Shelves = dict[tuple[str, Concept | None], list[Holding]]
+
+
+def simulate_searches(count: int, catalogue: list[Holding], random: Random) -> list[Search]:
+    """Searches with distinct queries, the most popular first."""
+    shelves: _Shelves = defaultdict(list)
+    discipline_of = {subject: each for each in DISCIPLINES for subject in each.subjects}
+    for holding in catalogue:
+        shelves["subject", holding.subject].append(holding)
+        shelves["aside", holding.aside].append(holding)
+        shelves[discipline_of[holding.subject].name, None].append(holding)
+
+    by_query: dict[str, Need] = {}
+    while len(by_query) < count - len(UNANSWERABLE_QUERIES):
+        need = draw_need(random, usual=0.95)
+        by_query.setdefault(need.query, need)
+    needs = list(by_query.values())
+    subject_named = {subject[0]: subject for subject in discipline_of}
+    for position, (query, name) in enumerate(UNANSWERABLE_QUERIES.items(), 1):
+        subject = subject_named[name]
+        needs.insert(12 * position, Need(query, discipline_of[subject], subject, answerable=False))
+    return [_search(need, shelves, random) for need in needs]
+
+
+def draw_need(random: Random, *, usual: float) -> Need:
+    """Each part is in the cataloguer's wording with probability `usual`."""
+    discipline = random.choice(DISCIPLINES)
+    subject = random.choice(discipline.subjects)
+    aspect = random.choice(discipline.aspects) if random.random() < 0.75 else None
+    setting = random.choice(discipline.settings) if random.random() < 0.45 else None
+    parts = [choose_wording(each, random, usual=usual) for each in (subject, aspect, setting) if each]
+    query = " ".join(part.removeprefix("the ") for part in parts)
+    return Need(query, discipline, subject, aspect, setting)
+
+
+def _search(need: Need, shelves: _Shelves, random: Random) -> Search:
+    query_words = need.query.lower().split()
+    ease = random.gauss(0, 0.5)
+    results: dict[str, list[Result]] = {engine: [] for engine in ENGINES}
+    for holding in _candidates(need, shelves, random):
+        affinity = affinity_of(need, holding)
+        usefulness = 11 * (affinity - 0.58) + 0.4 * holding.quality + ease if need.answerable else -4.5
+        overlap = sum(word in holding.text for word in query_words) / len(query_words)
+        keyword_score = 4 + 4 * overlap + 12 * random.random()
+        semantic_score = 0.2 + 0.4 * affinity + 0.35 * random.random()
+        results["keyword"].append(Result(holding.id, round(keyword_score, 3), usefulness))
+        results["semantic"].append(Result(holding.id, round(semantic_score, 4), usefulness))
+    pages = {engine: sorted(found, key=lambda result: -result.score)[:PAGE_SIZE] for engine, found in results.items()}
+    return Search(need.query, pages)
+
+
+def _candidates(need: Need, shelves: _Shelves, random: Random) -> list[Holding]:
+    """Works that an engine might return: on the subject, touching it, or just shelved nearby."""
+    on_subject = shelves["subject", need.subject]
+    close = [each for each in on_subject if each.aspect is need.aspect or each.setting is need.setting]
+    drawn = [
+        *random.choices(close or on_subject, k=6),
+        *random.choices(on_subject, k=2),
+        *random.choices(shelves["aside", need.subject], k=2),
+        *random.choices(shelves[need.discipline.name, None], k=12),
+    ]
+    return list({holding.id: holding for holding in drawn}.values())
+
+
+def affinity_of(need: Need, holding: Holding) -> float:
+    """The share of the need that the work meets, from 0 to 1."""
+    coverage = 1.0 if holding.subject is need.subject else 0.55 if holding.aside is need.subject else 0.3
+    # A reader who names no aspect or setting still has one in mind, so is met only in part.
+    if holding.aspect is not need.aspect:
+        coverage *= 0.65 if need.aspect else 0.82
+    if holding.setting is not need.setting:
+        coverage *= 0.78 if need.setting else 0.9
+    return coverage
+
 
 __all__ = ["SAMPLE_QUERIES", "Simulation", "simulate"]
 

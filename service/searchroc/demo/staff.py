@@ -6,7 +6,7 @@ from random import Random
 
 from searchroc.demo.catalogue import Holding
 from searchroc.demo.engine import CONFIGURATIONS, Found, SearchEngine
-from searchroc.demo.searches import PAGE_SIZE, Need, affinity_of, draw_need
+from searchroc.demo.simulation import PAGE_SIZE, Need, affinity_of, draw_need
 from searchroc.schemas.judging import RELEVANT_GRADE
 from searchroc.schemas.reports import Report
 from searchroc.schemas.runs import NewRun, QueryResult

@@ -5,10 +5,9 @@ from functools import cache
 
 import Stemmer
 
-from searchroc.descriptors.function_words import FUNCTION_WORDS
 from searchroc.descriptors.memo import Memo
 from searchroc.descriptors.plain import fold, words
-from searchroc.descriptors.unicode_rules import UnicodeAnalyzer
+from searchroc.descriptors.unicode_rules import FUNCTION_WORDS, UnicodeAnalyzer
 from searchroc.errors import InvalidInput, suggestion
 
 Analyzer = Callable[[str | Sequence[str]], set[str]]

@@ -5,9 +5,9 @@ from typing import Any
 
 from searchroc import limits
 from searchroc.descriptors.analyzers import FIRST_VERSION, NEWEST_VERSION, builds_on_unicode, find_analyzer
-from searchroc.descriptors.function_words import FUNCTION_WORDS
 from searchroc.descriptors.plain import words
-from searchroc.descriptors.syntax import has_wildcard_or_range, wanted_words, without_markup
+from searchroc.descriptors.tokens import has_wildcard_or_range, wanted_words, without_markup
+from searchroc.descriptors.unicode_rules import FUNCTION_WORDS
 from searchroc.errors import Fault, InvalidInput, LimitExceeded
 
 Content = str | list[str] | list[int]

@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import groupby
 
 from searchroc.descriptors.analyzers import LANGUAGES
-from searchroc.descriptors.function_words import FUNCTION_WORDS
 from searchroc.descriptors.space import Content, Space, is_vector
+from searchroc.descriptors.unicode_rules import FUNCTION_WORDS
 
 _PUNCTUATION = "\"'“”‘’«»()[]{}.,;:!?¿¡"
 _WORDS_READ = 500  # of a longer text, the rest keeps its stems

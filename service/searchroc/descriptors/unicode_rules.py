@@ -1,14 +1,36 @@
-"""The analyzer `unicode`, and the languages that add function words and stems to it."""
+"""The analyzer `unicode`, and the languages that add function words and Snowball's stems to it.
+
+Stemming with the accents loses more in every language but Italian, where it is even. That is measured on
+Snowball's vocabularies by `python -m tests.benchmarks.stemming`.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
+
+import Stemmer
 
 from searchroc.descriptors.folding import lower_case, without_accents
 from searchroc.descriptors.memo import Memo
-from searchroc.descriptors.stems import stemmer_of
-from searchroc.descriptors.syntax import without_markup
-from searchroc.descriptors.tokens import words_in
+from searchroc.descriptors.tokens import without_markup, words_in
+
+# These stemmers know an ending only with its accents, so they are put back: informacoes joins informação.
+_ACCENTED_ENDINGS = {
+    "catalan": "ació ància ència",
+    "french": "ée ées èrement èrent ière ières ité ités",
+    "portuguese": "ância âncias ável ção ções ência ências ível",
+}
+
+
+def stemmer_of(language: str) -> Callable[[str], str]:
+    """Takes a word in lower case."""
+    stem: Callable[[str], str] = Stemmer.Stemmer(language, 0).stemWord
+    if language not in _ACCENTED_ENDINGS:
+        return lambda word: without_accents(stem(without_accents(word)))
+    endings = {without_accents(each): each for each in _ACCENTED_ENDINGS[language].split()}
+    ending = re.compile(f"(?:{'|'.join(endings)})$")
+    return lambda word: without_accents(stem(ending.sub(lambda found: endings[found[0]], without_accents(word))))
+
 
 _SPELLED_KEY = re.compile(r"\b([a-g])(?:-(sharp|flat)\b| (sharp|flat)(?= m(?:aj|in)or))", re.IGNORECASE)
 _BEFORE_SUBTITLE = re.compile(r"([^:/]{1,60})[:/]\s")
@@ -94,3 +116,35 @@ def _is_key(before: str, letter: str, after: list[str]) -> bool:
 
 def _as_signed_key(found: re.Match[str]) -> str:
     return found[1] + ("#" if (found[2] or found[3]).lower() == "sharp" else "♭")
+
+
+_LISTS = {
+    "english": """
+        a about an and are as at be been but by can do does for from had has have how if in into is it its of
+        on or s than that the their there these they this those to was were what when where which who why
+        will with
+    """,
+    "spanish": """
+        a al como con de del e el en entre es esta este la las lo los o para por que se sin sobre son su sus
+        u un una unas unos y
+    """,
+    "french": """
+        a au aux avec ce ces cette d dans de des du en est et l la le les ou par pour qu que qui sa ses sont
+        sur un une
+    """,
+    "german": """
+        am auf aus bei das dem den der des die ein eine einem einen einer eines fur im in ist mit oder sind
+        uber und vom von zu zum zur
+    """,
+    "italian": """
+        a al alla che con d da dal degli dei del dell della delle di e gli i il in l la le lo nel nella o per
+        su un una uno
+    """,
+    "portuguese": """
+        a ao aos as com da das de do dos e em na nas no nos o os ou para pela pelo por que se sobre um uma
+    """,
+    "dutch": "aan bij dat de die een en het in is met naar of om op over te uit van voor zijn",
+}
+
+FUNCTION_WORDS = {language: frozenset(text.split()) for language, text in _LISTS.items()}
+FUNCTION_WORDS["porter"] = FUNCTION_WORDS["english"]

@@ -1,4 +1,4 @@
-"""Writes reports and tables. No cell runs as a formula."""
+"""Writes reports, tables and the judges' sheet. No cell runs as a formula."""
 
 import csv
 import io
@@ -9,9 +9,10 @@ from itertools import islice
 
 from pydantic import BaseModel
 
-from searchroc.formats.tables.escaping import EXPORT_HEADER, defused, escaped
+from searchroc.formats.tables.delimited import EXPORT_HEADER, defused, escaped
 from searchroc.formats.tables.headers import SCORE_PREFIX
 from searchroc.formats.trec.writing import qrels_lines
+from searchroc.schemas.judging import QueueItem
 from searchroc.schemas.reports import Report
 
 _CHUNK_LINES = 200
@@ -71,3 +72,18 @@ def _table_cell(value: object) -> str:
     if isinstance(value, datetime):
         return value.isoformat().replace("+00:00", "Z")
     return defused("; ".join(map(str, value)) if isinstance(value, list | tuple) else str(value))
+
+
+RECORD_COLUMNS = ("record_title", "record_author", "record_year", "record_subjects", "record_summary", "record_link")
+"""For the judge's eyes only. Their names keep an import from taking them for the document."""
+SHEET_HEADER = ("query", *RECORD_COLUMNS, "grade", "reporter", "query_id", "document_id", "origin")
+
+
+def write_sheet(items: Iterable[QueueItem], judge: str | None) -> bytes:
+    def row(item: QueueItem) -> list[object]:
+        record = item.record
+        shown = (record.title, record.author, record.year, record.keywords, record.summary, record.link)
+        names = (name and escaped(name) for name in (judge, item.query_id, item.document_id))
+        return [escaped(item.query), *shown, None, *names, "staff"]
+
+    return write_table(SHEET_HEADER, map(row, items))

@@ -7,20 +7,16 @@ from typing import Any, BinaryIO
 
 from searchroc.errors import InvalidInput
 from searchroc.formats.catalogue.dublin_core import dublin_core_documents
-from searchroc.formats.catalogue.notes import noting_missing_words
-from searchroc.formats.catalogue.tables import json_documents, table_documents
+from searchroc.formats.catalogue.tables import json_documents, noting_missing_words, table_documents
 from searchroc.formats.marc.binary import binary_marc_documents
-from searchroc.formats.marc.json import marc_json_documents
-from searchroc.formats.marc.mrk import mrk_documents
-from searchroc.formats.marc.xml import marcxml_documents
+from searchroc.formats.marc.text_forms import marc_json_documents, marcxml_documents, mrk_documents
 from searchroc.formats.preview import previewed
 from searchroc.formats.queries.records import json_queries
 from searchroc.formats.queries.tables import table_queries
 from searchroc.formats.queries.text import listed_queries, text_queries
 from searchroc.formats.queries.topics import topic_queries
 from searchroc.formats.reading import Reading, Rows, numbered_by_record
-from searchroc.formats.reports.nested import opensearch_reports, quepid_json_reports, rre_reports
-from searchroc.formats.reports.objects import json_reports
+from searchroc.formats.reports.json import json_reports, opensearch_reports, quepid_json_reports, rre_reports
 from searchroc.formats.reports.relevance import noting_clicks
 from searchroc.formats.reports.tables import table_reports
 from searchroc.formats.trec.reading import trec_reports

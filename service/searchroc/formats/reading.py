@@ -1,7 +1,9 @@
-"""What every reader returns, and how it says that a row is bad."""
+"""What every reader returns, how it says that a row is bad, and its scratch space."""
 
 import re
+import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
@@ -126,3 +128,10 @@ def numbered_by_record(rows: Rows[T]) -> Rows[T]:
     """For formats without a record a line: say that a fault's number counts records."""
     for row in rows:
         yield replace(row, message=f"in record {row.line}, {row.message}") if isinstance(row, Fault) else row
+
+
+def scratch_database() -> closing[sqlite3.Connection]:
+    # Without a name, SQLite spills to a file that it deletes itself. Its user may resume on another thread.
+    database = sqlite3.connect("", check_same_thread=False)
+    database.execute("PRAGMA journal_mode = OFF")
+    return closing(database)

@@ -1,13 +1,26 @@
-"""What an import does that its counts do not show."""
+"""What an import does that its counts do not show, such as adding rows that look like stored reports.
 
+A row without an id gets one from its fields and the import's options. So the same file, imported again with another
+option, gets other ids and would count twice. To notice that, each row is given signatures: what it would share with
+its stored copy under each likely cause. A new row that has a stored report's signature is a likely copy.
+"""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
+from typing import NamedTuple
 
-from searchroc.catalogue.unmatched import UnmatchedIds
+import numpy as np
+
+from searchroc.catalogue.documents import UnmatchedIds
 from searchroc.formats.reading import listed
-from searchroc.imports.row_ids import DERIVED
-from searchroc.intake.scoring import as_replacement_of
+from searchroc.imports.row_ids import DERIVED, derived_id
+from searchroc.reports.scoring import as_replacement_of
 from searchroc.schemas.base import Note
-from searchroc.storage.rows import CollectionRow, ReportRow
+from searchroc.storage.rows import CollectionRow, ReportRow, Stored, from_micros, to_micros
+from searchroc.storage.staging import StagedReports
 from searchroc.wording import counted
 
 IDS_SHOWN = 3
@@ -105,3 +118,100 @@ def catalogue_notes(repeated: int, removed: int, held_before: int) -> list[Note]
         )
         notes.append(Note(code="many_removed", message=message))
     return notes
+
+
+# These bound the cost, whatever the sizes of file and collection.
+SAMPLE = 1_000
+_LATEST_REPORTS_SEARCHED = 1_000_000
+_REPORTS_COMPARED = 10_000
+
+_ADVICE_BY_CAUSE = {
+    "run": "A run with this name is stored, and a changed one does not replace it. Name each run with `engine`.",
+    "qrels": "The same qrels are imported both with a run and without one. A run brings its own copy of them, so "
+    "keep the two in separate collections, or select the run's engine in every analysis.",
+    "options": "Another `source`, `engine` or `date_order`, or an added date, makes a row a new report. If these are "
+    "other readers' answers, all is well. If not, keep to the earlier options, or correct them in a new collection.",
+}
+_ANY_TIME, _UNDATED = "any time", "undated"
+
+
+class _Signature(NamedTuple):
+    cause: str
+    result: tuple[object, ...]
+    """Who judged which document for which query."""
+    also_equal: object
+
+
+class SameIds:
+    """The file's rows that have a stored report's id, and those reports. Neither is searched for copies."""
+
+    def __init__(self) -> None:
+        self.file_positions, self.stored_seqs = array("q"), array("q")
+
+    def add(self, pairs: list[tuple[Stored, Stored]]) -> None:
+        self.file_positions.extend(new.seq for new, _ in pairs)
+        self.stored_seqs.extend(old.seq for _, old in pairs)
+
+
+def lookalike_notes(
+    staged: StagedReports, new_rows: int, same_ids: SameIds, collection: CollectionRow, source: str | None
+) -> list[Note]:
+    total = collection.scored_count + collection.pending_count
+    sample = _without(staged.sample(SAMPLE), same_ids.file_positions) if total and new_rows else []
+    if not sample:
+        return []
+    # In proportion, since deletions leave gaps between seqs.
+    after = collection.last_seq - collection.last_seq * _LATEST_REPORTS_SEARCHED // total
+    stored = staged.stored_on_the_same_results(collection.id, sample, after, _REPORTS_COMPARED)
+    known = {each for _, row in _without(stored, same_ids.stored_seqs) for each in _stored_signatures(row, source)}
+    matches = (next((each for each in _new_signatures(row) if each in known), None) for _, row in sample)
+    causes = Counter(match.cause for match in matches if match)
+    if not causes:
+        return []
+    among = f"a sample of {len(sample):,}" if len(sample) < new_rows else f"{new_rows:,}"
+    message = (
+        f"New rows that look like reports imported before, and would count twice: {causes.total():,} of {among}. "
+        + _ADVICE_BY_CAUSE[causes.most_common(1)[0][0]]
+    )
+    return [Note(code="possible_copies", message=message)]
+
+
+def _without(rows: list[Stored], seqs: "array[int]") -> list[Stored]:
+    return list(compress(rows, np.isin([each.seq for each in rows], seqs, invert=True)))
+
+
+def _signature(cause: str, row: ReportRow, *also_equal: object) -> _Signature:
+    return _Signature(cause, (row.query, row.document_id or row.document, row.query_id, row.reporter), also_equal)
+
+
+def _common_signatures(row: ReportRow) -> Iterator[_Signature]:
+    if row.from_run:
+        yield _signature("run", row, row.engine)
+    yield _signature("options", row, row.id.rpartition(":")[2])  # the file's own id, under any source
+
+
+def _stored_signatures(row: ReportRow, source: str | None) -> Iterator[_Signature]:
+    yield from _common_signatures(row)
+    if row.id.startswith(DERIVED):
+        yield _signature("qrels", row, row.from_run)
+        times = [row.reported_at, _ANY_TIME]
+        # An undated row is stored with the time of its import, but its id shows that it had none.
+        if any(row.id.startswith(derived_id(row._replace(reported_at=None), each)) for each in {source, None}):
+            times.append(_UNDATED)
+        yield from (_signature("options", row, row.rank, row.score, time) for time in times)
+
+
+def _new_signatures(row: ReportRow) -> Iterator[_Signature]:
+    yield from _common_signatures(row)
+    if row.id.startswith(DERIVED):
+        yield _signature("qrels", row, not row.from_run)
+        # Two runs rightly share the judgements that neither retrieved.
+        if not row.from_run or row.rank is not None:
+            at = row.reported_at
+            times = [_ANY_TIME] if at is None else [at, _day_and_month_swapped(at), _UNDATED]
+            yield from (_signature("options", row, row.rank, row.score, time) for time in times)
+
+
+def _day_and_month_swapped(micros: int) -> int:
+    moment = from_micros(micros)
+    return to_micros(moment.replace(month=moment.day, day=moment.month)) if moment.day <= 12 else micros

@@ -6,19 +6,23 @@ from typing import BinaryIO
 from sqlalchemy import Connection
 
 from searchroc.access.keys import LOCAL_OPERATOR, Caller
-from searchroc.catalogue.documents import score_pending
-from searchroc.catalogue.unmatched import UnmatchedIds
+from searchroc.catalogue.documents import UnmatchedIds, score_pending
 from searchroc.descriptors.space import Space
 from searchroc.errors import Forbidden, SearchrocError
 from searchroc.formats.readers import read_reports
 from searchroc.formats.reading import Reading
-from searchroc.imports.lookalikes import SameIds, lookalike_notes
-from searchroc.imports.notes import IDS_SHOWN, Replacements, pending_notes, time_notes
+from searchroc.imports.notes import (
+    IDS_SHOWN,
+    Replacements,
+    SameIds,
+    lookalike_notes,
+    pending_notes,
+    time_notes,
+)
 from searchroc.imports.row_ids import derived_id, scoped_id
 from searchroc.imports.tally import Tally
-from searchroc.intake.notes import syntax_notes
-from searchroc.intake.scoring import as_replacement_of, catalogue_for, differences, score_report
 from searchroc.reports.erasure import retention_cutoff
+from searchroc.reports.scoring import as_replacement_of, catalogue_for, differences, score_report, syntax_notes
 from searchroc.schemas.files import ImportSummary, ReportImportOptions
 from searchroc.schemas.reports import Report
 from searchroc.service import Service
@@ -26,7 +30,7 @@ from searchroc.settings import MEGABYTE
 from searchroc.storage import collections, earlier_versions, imports, reports
 from searchroc.storage.bulk import chunks_of_text
 from searchroc.storage.imports import ImportRow
-from searchroc.storage.ledger import Ledger
+from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored
 from searchroc.storage.staging import REPORT_TABLES, StagedReports, staging_connection
 
@@ -89,7 +93,7 @@ def import_reports(
             tally.pending = remaining.pending - replacements.keep_their_document
         else:
             with service.database.writing(connection):
-                ledger = Ledger(connection, name)
+                ledger = ReportWriter(connection, name)
                 entry = tally.begin_writing(ledger, collection, "reports", format=reading.format, label=options.label)
                 may_replace = replacements.count or ledger.collection.revision != collection.revision
                 replaced = _replace_stored(ledger, entry, staged, tally) if may_replace else 0
@@ -166,7 +170,7 @@ def _changed_fields(new: ReportRow, old: ReportRow, caller: Caller) -> list[str]
     return differences(new, old)
 
 
-def _replace_stored(ledger: Ledger, entry: ImportRow, staged: StagedReports, tally: Tally) -> int:
+def _replace_stored(ledger: ReportWriter, entry: ImportRow, staged: StagedReports, tally: Tally) -> int:
     replaced = 0
     for pairs in _paired_with_stored(ledger.connection, staged, ledger.collection.id):
         changed = [(new, old) for new, old in pairs if _changed_fields(new.row, old.row, tally.caller)]
@@ -182,7 +186,7 @@ def _replace_stored(ledger: Ledger, entry: ImportRow, staged: StagedReports, tal
 
 
 def _add_new_rows(
-    ledger: Ledger, entry: ImportRow, staged: StagedReports, before: CollectionRow, space: Space, tally: Tally
+    ledger: ReportWriter, entry: ImportRow, staged: StagedReports, before: CollectionRow, space: Space, tally: Tally
 ) -> None:
     scored, pending = staged.move_into(ledger, entry.id)
     tally.created, tally.pending = scored + pending, tally.pending + pending

@@ -12,7 +12,7 @@ from searchroc.schemas.base import Note
 from searchroc.schemas.files import ImportOptions, ImportSummary
 from searchroc.schemas.problems import FaultOut
 from searchroc.storage import imports
-from searchroc.storage.ledger import Ledger
+from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import CollectionRow
 
 T = TypeVar("T")
@@ -70,7 +70,7 @@ class Tally:
 
     def begin_writing(
         self,
-        ledger: Ledger,
+        ledger: ReportWriter,
         as_read: CollectionRow,
         kind: imports.Kind,
         draft: imports.ImportRow | None = None,

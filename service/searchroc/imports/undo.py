@@ -1,4 +1,4 @@
-"""Taking an import back, in one transaction. Whatever changed a row after the import stays."""
+"""Listing a collection's imports, and taking one back. Whatever changed a row since then is spared."""
 
 from typing import NamedTuple
 
@@ -7,14 +7,16 @@ from searchroc.access.keys import Caller
 from searchroc.catalogue.documents import score_pending
 from searchroc.descriptors.space import Space
 from searchroc.errors import Conflict, Forbidden, NotFound
-from searchroc.intake.scoring import redescribed
+from searchroc.reports.filters import cursor_position
+from searchroc.reports.scoring import redescribed
 from searchroc.schemas.base import Note
-from searchroc.schemas.imports import Undone, UndoParams
+from searchroc.schemas.files import Import, ImportPage, Undone, UndoParams
+from searchroc.schemas.reports import PageParams
 from searchroc.service import Service
-from searchroc.storage import documents, earlier_versions, imports, reports
+from searchroc.storage import collections, documents, earlier_versions, imports, reports
 from searchroc.storage.earlier_versions import UNSCORED
 from searchroc.storage.imports import ImportRow
-from searchroc.storage.ledger import Ledger
+from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import from_micros, now_micros
 from searchroc.wording import counted
 
@@ -27,7 +29,7 @@ class _Counts(NamedTuple):
 
 def undo_import(service: Service, name: str, import_id: int, params: UndoParams, caller: Caller) -> Undone:
     with service.database.writing() as connection:
-        ledger = Ledger(connection, name)
+        ledger = ReportWriter(connection, name)
         entry = imports.find(connection, ledger.collection.id, import_id)
         if entry is None:
             raise NotFound(f"collection {name!r} has no import {import_id}; its list of imports gives the ids")
@@ -69,7 +71,7 @@ def _check_may_undo(entry: ImportRow, caller: Caller) -> None:
         raise Conflict(f"import {entry.id} is over {limits.UNDO_DAYS} days old, so it cannot be undone; {cure}")
 
 
-def _undo_reports(ledger: Ledger, entry: ImportRow, space: Space) -> _Counts:
+def _undo_reports(ledger: ReportWriter, entry: ImportRow, space: Space) -> _Counts:
     connection, removed, restored = ledger.connection, 0, 0
     earlier_versions.hand_over_to_later_imports(connection, entry)
     for originals in earlier_versions.kept_reports(connection, entry):
@@ -92,7 +94,7 @@ def _undo_reports(ledger: Ledger, entry: ImportRow, space: Space) -> _Counts:
     return _Counts(removed, restored)
 
 
-def _undo_documents(ledger: Ledger, entry: ImportRow) -> _Counts:
+def _undo_documents(ledger: ReportWriter, entry: ImportRow) -> _Counts:
     """The reports that hold its text are made pending, to be scored against whatever the catalogue then holds."""
     connection, rescored = ledger.connection, 0
     for scored in earlier_versions.scored_against_documents_of(connection, entry):
@@ -122,3 +124,17 @@ def _notes(entry: ImportRow, changed_since: int, later_imports: int) -> list[Not
         )
         notes.append(Note(code="later_imports", message=message))
     return notes
+
+
+def list_imports(service: Service, name: str, params: PageParams) -> ImportPage:
+    """The latest first."""
+    with service.database.reading() as connection:
+        collection = collections.find(connection, name)
+        found = imports.page(connection, collection.id, before=cursor_position(params) or None, limit=params.limit + 1)
+    items = [_described(entry) for entry in found[: params.limit]]
+    return ImportPage(items=items, next=str(items[-1].id) if len(found) > params.limit else None)
+
+
+def _described(entry: ImportRow) -> Import:
+    times = {"imported_at": entry.imported_at, "undoable_until": entry.undoable_until, "undone_at": entry.undone_at}
+    return Import(**entry._asdict() | {field: micros and from_micros(micros) for field, micros in times.items()})

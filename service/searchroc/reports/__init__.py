@@ -1,1 +1,1 @@
-"""Reading, exporting and erasing reports."""
+"""Storing, reading, exporting and erasing reports."""

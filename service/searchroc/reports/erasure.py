@@ -4,16 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from searchroc.errors import NotFound
-from searchroc.intake.future_dates import redate_future_reports
 from searchroc.reports.filters import stored_filter
 from searchroc.reports.records import count_reports
+from searchroc.reports.scoring import redate_future_reports
 from searchroc.schemas.reports import Erased, Erasure
 from searchroc.service import Service
 from searchroc.storage import collections, earlier_versions, reports
 from searchroc.storage.bulk import CHUNK
-from searchroc.storage.ledger import Ledger
 from searchroc.storage.leftovers import drop_leftovers
-from searchroc.storage.report_filters import ReportFilter
+from searchroc.storage.report_writer import ReportWriter
+from searchroc.storage.reports import ReportFilter
 from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, now_micros
 
 _FilterFor = Callable[[CollectionRow], ReportFilter | None]
@@ -67,7 +67,7 @@ def _erase(service: Service, collection: CollectionRow, filter_for: _FilterFor, 
         if not (found or has_versions):
             break
         with database.writing() as connection:
-            ledger = Ledger(connection, collection.name)
+            ledger = ReportWriter(connection, collection.name)
             if ledger.collection.id != collection.id or not (which := filter_for(ledger.collection)):
                 break
             if has_versions:

@@ -11,7 +11,7 @@ from searchroc.schemas.reports import Report
 from searchroc.service import Service
 from searchroc.storage import collections, reports
 from searchroc.storage.bulk import CHUNK
-from searchroc.storage.report_filters import ReportFilter
+from searchroc.storage.reports import ReportFilter
 from searchroc.storage.rows import CollectionRow
 
 

@@ -1,13 +1,14 @@
-"""Turns the filters that a caller gave into the values that are stored."""
+"""Turns the filters and the cursor that a caller gave into the values that are stored."""
 
 from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from searchroc.errors import InvalidInput
 from searchroc.schemas.base import duration_of
-from searchroc.schemas.reports import Erasure, ReportFilters
+from searchroc.schemas.reports import Erasure, PageParams, ReportFilters
 from searchroc.service import Service
-from searchroc.storage.report_filters import ReportFilter, spellings
+from searchroc.storage.reports import ReportFilter, spellings
 from searchroc.storage.rows import now_micros, to_micros
 
 
@@ -39,3 +40,16 @@ def _period(given: ReportFilters) -> tuple[int | None, int | None]:
     if isinstance(given, Erasure) and given.before:
         ends.append(to_micros(given.before))
     return start, min(ends, default=None)
+
+
+def cursor_position(params: PageParams) -> int:
+    if params.cursor is None:
+        return 0
+    if not (params.cursor.isascii() and params.cursor.isdigit()):
+        raise InvalidInput.at("cursor", "send the `next` of the page before, unchanged")
+    return int(params.cursor)
+
+
+def next_cursor(end: int, total: int) -> str | None:
+    """For a list that is paged by place, and whose page stops before `end`."""
+    return str(end) if end < total else None

@@ -8,11 +8,9 @@ from searchroc.access import pseudonyms
 from searchroc.access.keys import Caller
 from searchroc.descriptors.space import WrongLength
 from searchroc.errors import InvalidInput, NotFound
-from searchroc.intake.notes import syntax_notes
-from searchroc.intake.spaces import dimensions_of
-from searchroc.intake.submissions import Accepted, Submission
-from searchroc.reports.cursors import cursor_position
-from searchroc.reports.filters import stored_filter
+from searchroc.reports.filters import cursor_position, stored_filter
+from searchroc.reports.scoring import dimensions_of, syntax_notes
+from searchroc.reports.submissions import Accepted, Submission
 from searchroc.schemas.base import Note
 from searchroc.schemas.reports import (
     Acknowledgement,
@@ -30,7 +28,7 @@ from searchroc.schemas.reports import (
 from searchroc.service import Service
 from searchroc.stats.measures import MEASURES, find_measure
 from searchroc.storage import collections, earlier_versions, reports
-from searchroc.storage.ledger import Ledger
+from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import (
     CollectionRow,
     ReportRow,
@@ -115,7 +113,7 @@ def count_reports(service: Service, name: str, filters: ReportFilters) -> int:
 
 def delete_report(service: Service, name: str, report_id: str) -> None:
     with service.database.writing() as connection:
-        ledger = Ledger(connection, name)
+        ledger = ReportWriter(connection, name)
         stored = reports.by_id(connection, ledger.collection.id, [report_id]).get(report_id)
         if stored is None:
             raise _no_such_report(name, report_id)

@@ -9,16 +9,16 @@ from searchroc.service import Service
 from searchroc.storage import earlier_versions, reports
 from searchroc.storage.bulk import CHUNK, chunks
 from searchroc.storage.earlier_versions import Scores
-from searchroc.storage.ledger import Ledger
+from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import pack_scores, unpack_scores
+from searchroc.storage.tables import earlier_reports
 from searchroc.storage.tables import reports as reports_table
-from searchroc.storage.tables.imports import earlier_reports
 
 
 def set_scores(service: Service, name: str, batch: ScoreBatch) -> ScoresChanged:
     """All or none."""
     with service.database.writing() as connection:
-        ledger = Ledger(connection, name)
+        ledger = ReportWriter(connection, name)
         stored = reports.by_id(connection, ledger.collection.id, {each.id for each in batch.reports})
         sent: dict[str, dict[str, float]] = {}
         for index, each in enumerate(batch.reports):
@@ -62,7 +62,7 @@ def delete_score(service: Service, name: str, key: str) -> None:
     """From every report, in one transaction, so that no old value is left beside those that replace it."""
     has_it = _has(reports_table, key)
     with service.database.writing() as connection:
-        ledger, after = Ledger(connection, name), 0
+        ledger, after = ReportWriter(connection, name), 0
         while page := reports.page(connection, ledger.collection.id, has_it, after=after, limit=CHUNK):
             for old in page:
                 others = _without(unpack_scores(old.row.scores), key)

@@ -1,8 +1,9 @@
-"""Base models, and the field types that several of them share."""
+"""Base models, the field types that several of them share, and reading a model's fields."""
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Annotated, Any
+from types import NoneType, UnionType
+from typing import Annotated, Any, Self, Union, get_args, get_origin
 
 from pydantic import (
     BaseModel,
@@ -13,6 +14,7 @@ from pydantic import (
     PlainValidator,
     StringConstraints,
     WithJsonSchema,
+    model_validator,
 )
 
 from searchroc import limits
@@ -137,3 +139,36 @@ class Note(Output):
     """Stable, for scripts."""
     message: str
     """For people; the wording may change."""
+
+
+class Period(Input):
+    from_: Time | None = Field(None, alias="from")
+    """The earliest time, such as 2026-03-01."""
+    to: EndTime | None = None
+    """The latest time; a bare date includes that day."""
+    last: Duration | None = None
+    """A period that ends now, or at `to`: `36h`, `7d`."""
+
+    @model_validator(mode="after")
+    def _is_one_period(self) -> Self:
+        if self.from_ and self.last:
+            raise ValueError("`from` and `last` both set the start of the period; give one of them")
+        if self.from_ and self.to and self.from_ > self.to:
+            raise ValueError("`from` is after `to`; swap them")
+        return self
+
+
+def plain_types(annotation: Any) -> list[Any]:
+    """The types that a field accepts, apart from None and without their constraints."""
+    if get_origin(annotation) is Annotated:
+        return plain_types(get_args(annotation)[0])
+    if get_origin(annotation) in (Union, UnionType):
+        return [plain for member in get_args(annotation) for plain in plain_types(member)]
+    return [] if annotation is NoneType else [annotation]
+
+
+def field_names(annotation: object) -> list[str]:
+    """Those of a model, or of the model that a list or an optional type holds."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return [field.alias or name for name, field in annotation.model_fields.items()]
+    return [name for inner in get_args(annotation) for name in field_names(inner)]

@@ -27,11 +27,11 @@ from searchroc.schemas.base import (
     Output,
     OverLimit,
     PageSize,
+    Period,
     Rank,
     Text,
     Time,
 )
-from searchroc.schemas.period import Period
 
 LARGEST_IMPORT_ID = 2**31 - 1
 

@@ -8,8 +8,7 @@ import numpy as np
 from searchroc.stats.arrays import BLOCK, NON_RELEVANT, RELEVANT, Floats, Ints, blocks, run_lengths, run_starts
 from searchroc.stats.inference import Estimate
 from searchroc.stats.ranking import Ranking
-from searchroc.stats.sample import Influence, Sample
-from searchroc.stats.slots import answers_in, numbers_in, slots_of
+from searchroc.stats.sample import Influence, Sample, answers_in, numbers_in, slots_of
 
 Grade = Literal["excellent", "good", "fair", "poor", "bad"]
 

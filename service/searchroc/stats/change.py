@@ -1,18 +1,21 @@
-"""One-sided tests for monitoring: that a figure is past a limit, or fell between two periods.
+"""One-sided tests for monitoring, and the weeks at which a figure changed and stayed changed.
 
 An alarm must stay rare when a few queries dominate, and must still ring when every query fails alike.
 So a variance is never taken below that of independent reports, and the degrees of freedom follow the
 number of clusters that really carry it.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
+from itertools import pairwise
+from math import inf, sqrt
 
 import numpy as np
+from scipy import special
 
 from searchroc.stats.area import estimate_area
-from searchroc.stats.arrays import Floats, Ints, sum_by
-from searchroc.stats.inference import Estimate, effective_count
+from searchroc.stats.arrays import Bools, Floats, Ints, sum_by
+from searchroc.stats.inference import Estimate, effective_count, upper_tail
 from searchroc.stats.ranking import Ranking
 from searchroc.stats.rates import Rate, share_relevant
 from searchroc.stats.sample import Sample
@@ -86,3 +89,87 @@ def p_fell(before: Figure, now: Figure) -> float:
     pooled = (before.value * before.units + now.value * now.units) / (before.units + now.units)
     floor = sum(each.independent_variance or each.worst_variance(pooled) for each in (before, now))
     return _p_positive(before.value - now.value, deviations, floor, min(before.units, now.units))
+
+
+TIE = 1e-12
+"""Differences up to this are rounding."""
+
+
+def p_mean_fell(differences: Floats) -> float | None:
+    """One-sided, if each difference is as likely to have either sign. None when all are ties.
+
+    Differences of one size get the exact sign test, which is McNemar's. Others get the normal form of the
+    sign-flip test. Unlike a t test, both ring when every query falls alike, and neither rings for two or three.
+    """
+    moved = differences[np.abs(differences) > TIE]
+    if not len(moved):
+        return None
+    if np.ptp(np.abs(moved)) <= TIE:
+        return float(special.bdtr(np.count_nonzero(moved > 0), len(moved), 0.5))
+    return max(0.5 ** len(moved), upper_tail(-float(moved.sum()) / sqrt(float(np.square(moved).sum()))))
+
+
+def kappa(first: Bools, second: Bools) -> float | None:
+    """Fleiss's, since the two answers come from changing judges. None when all answers are alike."""
+    share = (first.mean() + second.mean()) / 2
+    return float(1 - np.mean(first != second) / (2 * share * (1 - share))) if 0 < share < 1 else None
+
+
+FEWEST_WEEKS = 3
+# A cut is worth testing if it saves this much chi-square. The test itself asks for more.
+_WORTH_TESTING = 8.0
+
+
+@dataclass(frozen=True)
+class Cut:
+    week: int
+    """The first week at the new level."""
+    before: float
+    after: float
+
+
+def find_cuts(
+    values: Floats, variances: Floats, figure_of: Callable[[int, int], Figure | None], false_alarm_rate: float
+) -> list[Cut]:
+    """`values` and `variances` are the weeks' own. `figure_of` gives the figure from one week to before another.
+
+    Cuts are proposed by least squares. Then the weakest is dropped until each one left passes a test between its
+    two neighbouring stretches, which allows for its having been picked among all the weeks.
+    """
+    edges = _least_squares_edges(values, variances)
+    figures: dict[tuple[int, int], Figure | None] = {}
+    while len(edges) > 2:
+        figures = {span: figures.get(span) or figure_of(*span) for span in pairwise(edges)}
+        p_values = [
+            _p_changed(figures[start, cut], figures[cut, end], values[start:cut], values[cut:end])
+            for start, cut, end in zip(edges, edges[1:], edges[2:], strict=False)
+        ]
+        if max(p_values) <= false_alarm_rate / (len(values) - 2 * FEWEST_WEEKS + 1):
+            levels = [figure.value for figure in figures.values() if figure]
+            return [Cut(week, *pair) for week, pair in zip(edges[1:], pairwise(levels), strict=False)]
+        del edges[1 + int(np.argmax(p_values))]
+    return []
+
+
+def _p_changed(before: Figure | None, after: Figure | None, earlier_weeks: Floats, later_weeks: Floats) -> float:
+    if before is None or after is None:
+        return 1.0
+    # One bad week moves a mean, but not the median.
+    if (np.median(later_weeks) - np.median(earlier_weeks)) / (after.value - before.value or 1) < 0.6:
+        return 1.0
+    return min(1.0, 2 * min(p_fell(before, after), p_fell(after, before)))
+
+
+def _least_squares_edges(values: Floats, variances: Floats) -> list[int]:
+    """Optimal partitioning (Jackson et al., 2005), with the first and the last edge."""
+    weight, total = (np.concatenate([[0], np.cumsum(each / variances)]) for each in (1, values))
+    cost, previous = np.full(len(values) + 1, np.inf), np.zeros(len(values) + 1, np.int64)
+    cost[0] = 0
+    for end in range(FEWEST_WEEKS, len(values) + 1):
+        starts = np.arange(end - FEWEST_WEEKS + 1)
+        costs = cost[starts] - (total[end] - total[starts]) ** 2 / (weight[end] - weight[starts]) + _WORTH_TESTING
+        previous[end], cost[end] = costs.argmin(), costs.min()
+    edges = [len(values)]
+    while edges[0]:
+        edges.insert(0, int(previous[edges[0]]))
+    return edges

@@ -12,9 +12,8 @@ from scipy import special
 from searchroc.stats.area import place
 from searchroc.stats.arrays import Floats, sum_by
 from searchroc.stats.inference import Estimate, holm
-from searchroc.stats.jackknife import Jackknife
 from searchroc.stats.ranking import Ranking
-from searchroc.stats.sample import Sample
+from searchroc.stats.sample import Jackknife, Sample
 
 # An eigenvalue or a contrast's variance this far below its terms is rounding, not information.
 _SINGULAR = 1e-12

@@ -1,17 +1,54 @@
-"""Judged reports reduced to counts, and the variance of any statistic that is a mean over them."""
+"""Judged reports reduced to counts, and the variance of any statistic of them.
+
+One array of slots stands for two, and indexes such a table in one step.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Floats, Ints, blocks, tally
-from searchroc.stats.inference import effective_count
-from searchroc.stats.jackknife import Jackknife
+from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Bools, Floats, Ints, blocks, tally
+from searchroc.stats.inference import LogitEstimate, effective_count
 from searchroc.stats.ranking import Ranking
-from searchroc.stats.slots import slots_of
+
+
+def slots_of(numbers: Ints, relevant: Bools | Ints) -> Ints:
+    return 2 * numbers + relevant
+
+
+def numbers_in(slots: Ints) -> Ints:
+    return slots >> 1
+
+
+def answers_in(slots: Ints) -> Ints:
+    """1 for relevant, and 0 for not."""
+    return slots & 1
+
+
+@dataclass(frozen=True)
+class Jackknife:
+    changes: Floats
+    """For each statistic, how far leaving out each cluster moves it."""
+    degrees_of_freedom: float
+
+    @cached_property
+    def covariance(self) -> Floats:
+        return np.asarray((1 - 1 / self.changes.shape[1]) * np.einsum("ai,bi->ab", self.changes, self.changes))
+
+    def area(self, index: int, value: float) -> LogitEstimate:
+        """Near 1, a few clusters with misordered results make up the variance, which is then itself unsure.
+
+        Satterthwaite's degrees of freedom allow for that (Pan and Wall, 2002).
+        """
+        variance, clusters = float(self.covariance[index, index]), self.changes.shape[1]
+        kurtosis = clusters / effective_count(np.square(self.changes[index])) if variance else 1
+        by_spread = 2 * clusters / (kurtosis - 1) if kurtosis > 1 else inf
+        return LogitEstimate(value, variance, min(self.degrees_of_freedom, by_spread))
+
 
 # What rounding leaves of a variance that is exactly 0: absolutely, and beside the terms that cancelled.
 _ROUNDING_FLOOR, _CANCELLATION = 1e-30, 1e-12

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searchroc.stats.arrays import Bools, Floats, Ints
-from searchroc.stats.stored_scores import ENGINE_RANK, StoredScore
+from searchroc.stats.ranking import ENGINE_RANK, StoredScore
 
 _DTYPES = {
     "seq": np.int64,

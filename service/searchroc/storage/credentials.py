@@ -1,11 +1,11 @@
-"""API keys' rows, and the service's own secrets."""
+"""The rows of API keys, of the dashboard's sessions and of the service's own secrets."""
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, insert, select, text, update
+from sqlalchemy import Connection, delete, insert, select, text, update
 
 from searchroc.storage.rows import now_micros
-from searchroc.storage.tables import api_keys, secrets
+from searchroc.storage.tables import api_keys, secrets, sessions
 
 
 class KeyRow(NamedTuple):
@@ -46,3 +46,20 @@ def offer_secret(connection: Connection, name: str, value: str) -> str:
     statement = text("INSERT INTO secrets (name, value) VALUES (:name, :value) ON CONFLICT DO NOTHING")
     connection.execute(statement, {"name": name, "value": value})
     return find_secret(connection, name) or value
+
+
+def add(connection: Connection, digest: str, key_id: str, expires_at: int, *, most_for_a_key: int) -> None:
+    """Also removes the expired sessions, and the key's oldest beyond the limit."""
+    connection.execute(insert(sessions).values(digest=digest, key_id=key_id, expires_at=expires_at))
+    newest_first = select(sessions.c.digest).where(sessions.c.key_id == key_id).order_by(sessions.c.expires_at.desc())
+    surplus = sessions.c.digest.in_(newest_first.offset(most_for_a_key))
+    connection.execute(delete(sessions).where(surplus | (sessions.c.expires_at <= now_micros())))
+
+
+def is_open(connection: Connection, digest: str) -> bool:
+    expires_at = connection.scalar(select(sessions.c.expires_at).where(sessions.c.digest == digest))
+    return expires_at is not None and now_micros() < expires_at
+
+
+def remove(connection: Connection, digest: str) -> None:
+    connection.execute(delete(sessions).where(sessions.c.digest == digest))

@@ -23,10 +23,17 @@ from searchroc.storage import reports as stored_reports
 from searchroc.storage.bulk import CHUNK, insert_rows, rows_within_bytes
 from searchroc.storage.catalogue_sides import id_in_use, in_catalogue
 from searchroc.storage.imports import ImportRow
-from searchroc.storage.report_filters import ReportFilter
+from searchroc.storage.reports import ReportFilter
 from searchroc.storage.rows import ReportRow, Stored, pack_scores, unpack_scores
-from searchroc.storage.tables import documents, reports
-from searchroc.storage.tables.imports import VERSION, earlier_documents, earlier_reports, imports, scored_by_import
+from searchroc.storage.tables import (
+    VERSION,
+    documents,
+    earlier_documents,
+    earlier_reports,
+    imports,
+    reports,
+    scored_by_import,
+)
 
 Scores = dict[str, float]
 

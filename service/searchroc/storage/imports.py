@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, 
 from searchroc import limits
 from searchroc.schemas.reports import LARGEST_IMPORT_ID
 from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, now_micros
-from searchroc.storage.tables.imports import earlier_documents, earlier_reports, imports, scored_by_import
+from searchroc.storage.tables import earlier_documents, earlier_reports, imports, scored_by_import
 
 # Nobody sees the last two. A draft is a catalogue's import that is not stored yet. It holds earlier versions, and
 # alone may write the spare catalogue. One that will never be stored is abandoned.

@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import Connection, case
 
 from searchroc.stats.arrays import Ints
-from searchroc.storage.mirror import ColumnReader, changed_seqs, integers
+from searchroc.storage.column_store import ColumnReader, changed_seqs, integers
 from searchroc.storage.rows import CollectionRow, unpack_descriptors
 from searchroc.storage.tables import reports
 

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from searchroc.errors import NotFound, suggestion
 from searchroc.storage.bulk import insert_rows
 from searchroc.storage.rows import CollectionRow, now_micros, pack_content, unpack_content
-from searchroc.storage.tables.runs import query_sets, set_queries
+from searchroc.storage.tables import query_sets, set_queries
 
 
 class SetRow(NamedTuple):

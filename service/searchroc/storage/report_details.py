@@ -12,10 +12,10 @@ from sqlalchemy import Connection, Integer, cast, func, select
 from searchroc.descriptors.spellings import as_typed
 from searchroc.descriptors.wordings import wording_of
 from searchroc.stats.arrays import Floats, Ints
+from searchroc.storage.column_store import ColumnReader, ColumnStore, changed_seqs, exact_text, integers
 from searchroc.storage.columns import Numbering
-from searchroc.storage.mirror import ColumnReader, Mirror, changed_seqs, exact_text, integers
-from searchroc.storage.rankings import document_keys
 from searchroc.storage.rows import CollectionRow, unpack_content
+from searchroc.storage.runs import document_keys
 from searchroc.storage.tables import api_keys, reports
 
 NONE = -1
@@ -42,7 +42,7 @@ class ReportDetails:
     """
 
     collection: CollectionRow
-    columns: Mirror
+    columns: ColumnStore
     numberings: dict[str, Numbering] = field(default_factory=lambda: dict.fromkeys(_NUMBERED, Numbering()))
 
     def __getitem__(self, name: str) -> NDArray[Any]:
@@ -82,7 +82,7 @@ def catch_up(connection: Connection, collection: CollectionRow, old: ReportDetai
         return replace(old, collection=collection)
     changed = None if old is None else changed_seqs(connection, collection, old.collection)
     if old is None or changed is None:
-        room = Mirror.with_room_for(collection.scored_count + collection.pending_count, _DTYPES)
+        room = ColumnStore.with_room_for(collection.scored_count + collection.pending_count, _DTYPES)
         old, after, changed = ReportDetails(collection, room), 0, np.empty(0, np.int64)
     else:
         after = old.collection.last_seq

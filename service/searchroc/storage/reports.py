@@ -1,14 +1,19 @@
-"""Reading reports. Every write goes through the ledger."""
+"""Reading reports, and the conditions that pick them. Every write goes through the report writer."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, Select, Table, bindparam, exists, func, select
 
+from searchroc import limits
+from searchroc.descriptors.spellings import as_typed
+from searchroc.descriptors.wordings import wording_of
+from searchroc.errors import LimitExceeded
 from searchroc.storage.bulk import CHUNK, chunks, rows_within_bytes
 from searchroc.storage.catalogue_sides import in_catalogue
-from searchroc.storage.rows import ReportRow, Stored, unpack_scores
-from searchroc.storage.tables import documents, reports
+from searchroc.storage.rows import ReportRow, Stored, unpack_content, unpack_scores
+from searchroc.storage.tables import documents, earlier_reports, reports
 
 _ALL = select(reports.c.seq, *(reports.c[name] for name in ReportRow._fields)).where(
     reports.c.collection_id == bindparam("collection_id")
@@ -120,3 +125,36 @@ def score_names(connection: Connection, collection_id: int, *conditions: ColumnE
     scores = select(reports.c.scores).where(reports.c.collection_id == collection_id, reports.c.scores.is_not(None))
     with connection.execute(scores.where(*conditions).execution_options(yield_per=CHUNK)) as found:
         return sorted({name for packed in found.scalars() for name in unpack_scores(packed)})
+
+
+@dataclass(frozen=True)
+class ReportFilter:
+    one_of: Mapping[str, Sequence[object]] = field(default_factory=dict)
+    """By column, the values that it may have."""
+    start: int | None = None
+    end: int | None = None
+    """The first time that is left out."""
+
+    def on(self, table: Table = reports) -> list[ColumnElement[bool]]:
+        conditions: list[ColumnElement[bool]] = [table.c[name].in_(values) for name, values in self.one_of.items()]
+        if self.start is not None:
+            conditions.append(table.c.reported_at >= self.start)
+        if self.end is not None:
+            conditions.append(table.c.reported_at < self.end)
+        return conditions
+
+
+def spellings(connection: Connection, collection_id: int, column: str, text: str, among: ReportFilter) -> list[str]:
+    """The stored values of `query` or `document` that are this text, apart from letter case and spacing."""
+    wanted, found = wording_of(text), set()
+    for table in (reports, earlier_reports):
+        values = select(table.c[column]).where(table.c.collection_id == collection_id, *among.on(table)).distinct()
+        with connection.execute(values.execution_options(yield_per=CHUNK)) as rows:
+            for packed in filter(None, rows.scalars()):
+                if wording_of(as_typed(unpack_content(packed))) == wanted:
+                    found.add(packed)
+                if len(found) > limits.SPELLINGS:
+                    raise LimitExceeded(
+                        f"`{column}` is stored in over {limits.SPELLINGS:,} spellings; narrow the period"
+                    )
+    return list(found)

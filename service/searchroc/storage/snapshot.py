@@ -13,10 +13,10 @@ from sqlalchemy import BigInteger, ColumnElement, Connection, Integer, cast, fun
 from searchroc import limits
 from searchroc.stats.arrays import Ints
 from searchroc.stats.cells import Cells
-from searchroc.stats.slots import numbers_in, slots_of
-from searchroc.stats.stored_scores import ENGINE_RANK, ENGINE_SCORE, StoredScore
+from searchroc.stats.ranking import ENGINE_RANK, ENGINE_SCORE, StoredScore
+from searchroc.stats.sample import numbers_in, slots_of
+from searchroc.storage.column_store import ColumnReader, changed_seqs, exact_text, integers
 from searchroc.storage.columns import Columns, Numbering
-from searchroc.storage.mirror import ColumnReader, changed_seqs, exact_text, integers
 from searchroc.storage.rows import CollectionRow, unpack_content
 from searchroc.storage.tables import reports
 

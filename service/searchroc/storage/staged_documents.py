@@ -32,10 +32,9 @@ from sqlalchemy.dialects import postgresql, sqlite
 from searchroc.storage.bulk import insert_rows
 from searchroc.storage.catalogue_sides import id_in_use, in_catalogue, in_spare, spare_id
 from searchroc.storage.imports import ImportRow
+from searchroc.storage.leftovers import LargeWrite, deletion, insertion
 from searchroc.storage.staging import index_ids
-from searchroc.storage.steps import LargeWrite, deletion, insertion
-from searchroc.storage.tables import Opaque, documents, reports
-from searchroc.storage.tables.imports import VERSION, earlier_documents
+from searchroc.storage.tables import VERSION, Opaque, documents, earlier_documents, reports
 
 DOCUMENT_TABLES = MetaData()
 _staged = Table(

@@ -32,7 +32,7 @@ from sqlalchemy.exc import OperationalError
 from searchroc.storage.bulk import CHUNK, chunks, insert_rows
 from searchroc.storage.database import Database
 from searchroc.storage.descriptors import terms_used_by
-from searchroc.storage.ledger import Ledger
+from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.reports import page
 from searchroc.storage.rows import ReportRow, Stored, pack_content, unpack_content
 from searchroc.storage.tables import reports
@@ -192,7 +192,7 @@ class StagedReports:
             )
         )
 
-    def move_into(self, ledger: Ledger, import_id: int) -> tuple[int, int]:
+    def move_into(self, ledger: ReportWriter, import_id: int) -> tuple[int, int]:
         """Stores every row left, in the file's order, and counts the scored and the pending."""
         scored, pending, _, _ = self.count()
         if scored or pending:

@@ -1,8 +1,12 @@
-"""Who may reach a route."""
+"""Who may reach a route, where a request comes from, and the guard against forms on other sites."""
 
 import math
+import re
 import time
+from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import Literal
+from urllib.parse import urlsplit
 
 from anyio import CapacityLimiter, to_thread
 from limits import RateLimitItemPerMinute
@@ -10,12 +14,89 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from starlette.requests import Request
 
-from searchroc.access.keys import LOCAL_OPERATOR, Caller, KeyRing, KnownKeys
-from searchroc.access.sessions import session_caller
+from searchroc.access.keys import LOCAL_OPERATOR, Caller, KeyRing, KnownKeys, session_caller
 from searchroc.errors import DatabaseUnavailable, Forbidden, RateLimited, Unauthenticated
 from searchroc.settings import Settings
-from searchroc.web.cross_site import refuse_other_sites
-from searchroc.web.network import client_network, why_not_local
+
+
+def refuse_other_sites(request: Request) -> None:
+    """Browsers say where a request comes from, and no page can forge that. Other programs have no cookie to abuse."""
+    if request.method not in ("GET", "HEAD") and _is_from_another_site(request):
+        raise Forbidden("this form was sent from another site; use the dashboard's own")
+
+
+def _is_from_another_site(request: Request) -> bool:
+    headers = request.headers
+    if "sec-fetch-site" in headers:
+        return headers["sec-fetch-site"] not in ("same-origin", "none")
+    # Over plain HTTP, browsers send only Origin. A proxy may have moved the host's name to X-Forwarded-Host.
+    hosts = filter(None, (headers.get("host"), headers.get("x-forwarded-host")))
+    own = {f"{scheme}://{host}" for host in hosts for scheme in ("http", "https")}
+    return "origin" in headers and headers["origin"] not in own
+
+
+Networks = Sequence[IPv4Network | IPv6Network]
+
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
+
+
+def _address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.strip())
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def _forwarded_address(hop: str) -> IPv4Address | IPv6Address | None:
+    """Some gateways add the port, as in 203.0.113.5:4711 or [2001:db8::1]:4711."""
+    return _address(hop) or _address(re.sub(r":\d+$", "", hop.strip()).strip("[]"))
+
+
+def is_loopback(host: str | None) -> bool:
+    address = _address(host or "")
+    return host == "localhost" or (address is not None and address.is_loopback)
+
+
+def _is_loopback_url(url: str) -> bool:
+    try:
+        return is_loopback(urlsplit(url).hostname)
+    except ValueError:
+        return False
+
+
+def why_not_local(request: Request, allowed_origins: Sequence[str]) -> str | None:
+    """A page on another site, or a proxy on this machine, also connects from loopback."""
+    headers = request.headers
+    host, origin = headers.get("host", ""), headers.get("origin")
+    if not (request.client and is_loopback(request.client.host)):
+        return "it comes from another machine"
+    if any(name in headers for name in _PROXY_HEADERS):
+        return "it came through a proxy"
+    if not _is_loopback_url(f"//{host}"):
+        return "its Host header names another machine"
+    if origin not in (None, f"http://{host}") and not (origin in allowed_origins and _is_loopback_url(origin)):
+        return "its Origin header names another site"
+    return None
+
+
+def _is_trusted(address: IPv4Address | IPv6Address | None, proxies: Networks) -> bool:
+    return address is not None and any(address in network for network in proxies)
+
+
+def client_network(request: Request, proxies: Networks) -> str:
+    """The nearest address that is not a trusted proxy. An IPv6 client can pick any address in its /64."""
+    address = _address(request.client.host if request.client else "")
+    hops = ",".join(request.headers.getlist("x-forwarded-for")).split(",") if proxies else []
+    while hops and _is_trusted(address, proxies) and (earlier := _forwarded_address(hops.pop())):
+        address = earlier
+    return str(ip_network((int(address), 64), strict=False) if address and int(address) >> 32 else address)
+
+
+def is_https(request: Request, proxies: Networks) -> bool:
+    through_proxy = _is_trusted(_address(request.client.host if request.client else ""), proxies)
+    return request.url.scheme == "https" or (through_proxy and request.headers.get("x-forwarded-proto") == "https")
+
 
 # The first three are for the dashboard: only there does its cookie count.
 Need = Literal["view", "judge", "manage", "public", "read", "submit", "staff", "admin"]

@@ -1,4 +1,4 @@
-"""Bounds the bytes of JSON that the service works on at once, for every route that takes a body.
+"""Turns a JSON body into its route's model, and bounds the bytes that the service works on at once.
 
 Parsed, a body takes up to 30 times its size. So a large one waits on disk until its queue has room, and keeps that
 room until it is answered. Readers, writers and public keys have queues of their own, and never wait for each other.
@@ -8,12 +8,17 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from tempfile import SpooledTemporaryFile
-from typing import Literal
+from typing import Any, Literal
+
+from fastapi.exceptions import RequestValidationError
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
 
 from searchroc import limits
-from searchroc.errors import DatabaseUnavailable
+from searchroc.errors import DatabaseUnavailable, InvalidInput, LimitExceeded, MalformedBody, suggestion
+from searchroc.schemas.base import field_names
 from searchroc.settings import MEGABYTE, Settings
-from searchroc.web.workload import Places
+from searchroc.web.workload import ConcurrencyLimit
 
 Sender = Literal["public", "reader", "writer"]
 
@@ -46,7 +51,7 @@ class ByteQueue:
 
 class Bodies:
     def __init__(self, settings: Settings) -> None:
-        self._large = Places(settings.max_heavy_requests, "large bodies")
+        self._large = ConcurrencyLimit(settings.max_heavy_requests, "large bodies")
         self._of_readers, self._of_writers = (ByteQueue(settings.max_body_mb * MEGABYTE) for _ in range(2))
         # Anyone can send with a public key, so long reports must not stand in front of readers' usual ones.
         self._usual_public, self._long_public = ByteQueue(_PUBLIC_BYTES), ByteQueue(_PUBLIC_BYTES)
@@ -79,3 +84,57 @@ def keeping_on_disk() -> Iterator[None]:
         yield
     except OSError as error:
         raise DatabaseUnavailable(f"what was sent could not be kept on disk ({error.strerror})") from error
+
+
+_MOST_FAULTS = 100_000  # describing each takes a kilobyte
+
+
+class JsonBody:
+    def __init__(self, annotation: Any) -> None:
+        self.fields = field_names(annotation)
+        self._adapter: TypeAdapter[Any] = TypeAdapter(annotation)
+
+    def parse(self, content: bytes) -> Any:
+        if content.count(b"{") + content.count(b"[") > limits.JSON_CONTAINERS:
+            _refuse_too_many_containers(content)
+        try:
+            parsed = from_json(content.removeprefix(b"\xef\xbb\xbf"))
+        except ValueError as error:
+            if "recursion limit" in str(error):
+                raise LimitExceeded(f"the JSON is nested deeper than the limit of {limits.JSON_NESTING}") from None
+            raise MalformedBody(f"the body is not valid JSON in UTF-8: {error}") from None
+        self._refuse_surplus_names(parsed)
+        return parsed
+
+    def parse_and_validate(self, content: bytes) -> Any:
+        """For a large body, in a thread. FastAPI would validate it on the event loop, but takes a model as it is."""
+        try:
+            return self._adapter.validate_python(self.parse(content))
+        except ValidationError as error:
+            if (count := error.error_count()) > _MOST_FAULTS:
+                raise InvalidInput(f"the body has {count:,} faults; send a small part of it to see them") from None
+            faults = error.errors(include_url=False, include_input=False)
+        raise RequestValidationError([{**fault, "loc": ("body", *fault["loc"])} for fault in faults])
+
+    def _refuse_surplus_names(self, body: object) -> None:
+        """Pydantic would describe every unknown name, which for millions takes minutes and gigabytes."""
+        for index, record in enumerate(body[: limits.BATCH_REPORTS] if isinstance(body, list) else [body]):
+            if self.fields and isinstance(record, dict) and len(record) > len(self.fields):
+                name = next(name for name in record if name not in self.fields)
+                place = "" if record is body else f"[{index}]."
+                raise InvalidInput.at(place + name[:100], f"unknown name. {suggestion(name, self.fields)}")
+
+
+def _refuse_too_many_containers(content: bytes) -> None:
+    """Counts the brackets that stand outside strings."""
+    unescaped = content.replace(b"\\\\", b"").replace(b'\\"', b"")
+    containers = quotes = 0
+    for start in range(0, len(unescaped), MEGABYTE):
+        pieces = unescaped[start : start + MEGABYTE].split(b'"')
+        outside = b"".join(pieces[quotes % 2 :: 2])
+        containers += outside.count(b"{") + outside.count(b"[")
+        quotes += len(pieces) - 1
+    if containers > limits.JSON_CONTAINERS:
+        raise LimitExceeded(
+            f"the JSON holds more than the limit of {limits.JSON_CONTAINERS:,} objects and arrays; send less at once"
+        )

@@ -1,6 +1,6 @@
-"""Prometheus metrics. Labels come from routes and collections' names, never from what a reader sent."""
+"""Prometheus metrics. Labels come from routes and from names that only staff can give."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
@@ -8,10 +8,61 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from searchroc.access.keys import Caller
-from searchroc.analyses.monitoring.recent import Recent, RecentFigures
+from searchroc.analyses.monitoring.summary import Recent, RecentFigures
+from searchroc.evaluation.check import Watched, watched_engines
 from searchroc.service import Service
-from searchroc.web.gauges import Gauge, families
-from searchroc.web.run_metrics import run_gauges
+from searchroc.storage.rows import CollectionRow
+
+Gauge = tuple[str, str, float | None]
+"""Its name after `searchroc_`, its description, and its value. One without a value is left out."""
+
+
+def families(labels: list[str], subjects: Iterable[tuple[list[str], Iterable[Gauge]]]) -> list[GaugeMetricFamily]:
+    """Each subject comes as the values of its labels, and its gauges."""
+    by_name: dict[str, GaugeMetricFamily] = {}
+    for label_values, gauges in subjects:
+        for name, description, value in gauges:
+            if value is not None:
+                family = GaugeMetricFamily(f"searchroc_{name}", description, labels=labels)
+                by_name.setdefault(name, family).add_metric(label_values, value)
+    return list(by_name.values())
+
+
+_LABELS = ["collection", "query_set", "engine"]
+_RUN_FIGURES = {
+    "ndcg": "nDCG at 10",
+    "precision": "Precision at 10",
+    "reciprocal_rank": "Mean reciprocal rank",
+    "found": "Share of known items in the top 10",
+    "found_first": "Share of known items at rank 1",
+    "empty": "Share of queries that found nothing",
+    "failed": "Share of queries that failed",
+    "judged": "Share of the top 10 results that are judged",
+}
+
+
+def run_gauges(service: Service, collections: Iterable[CollectionRow]) -> list[GaugeMetricFamily]:
+    engines = (each for collection in collections for each in watched_engines(service, collection))
+    return families(
+        _LABELS, (([getattr(each.check, label) for label in _LABELS], _run_gauges(each)) for each in engines)
+    )
+
+
+def _run_gauges(watched: Watched) -> Iterator[Gauge]:
+    check = watched.check
+    if (run := check.latest) is None:
+        return
+    yield "runs", "Runs of the query set on the engine.", watched.runs
+    yield "run_timestamp_seconds", "When the latest run was made.", run.ran_at.timestamp()
+    yield "run_degraded", "1 if the latest run is worse than the accepted one.", int(check.status == "degraded")
+    yield "run_insufficient_data", "1 if the check cannot tell.", int(check.status == "insufficient_data")
+    yield "run_changed", "Share of queries whose top 10 differs from the accepted run's.", check.changed
+    for name, subject in _RUN_FIGURES.items():
+        yield f"run_{name}", f"{subject}, in the latest run.", getattr(run, name)
+    if run.latency:
+        yield "run_latency_median_seconds", "The engine's median time to answer.", run.latency.median / 1000
+        yield "run_latency_p95_seconds", "The time within which it answered 95% of queries.", run.latency.p95 / 1000
+
 
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 _FIGURES = {

@@ -15,13 +15,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from searchroc.errors import InvalidInput, NotFound, SearchrocError, suggestion
-from searchroc.schemas.base import SLUG
-from searchroc.schemas.field_types import field_names
+from searchroc.schemas.base import SLUG, field_names
 from searchroc.settings import MEGABYTE
 from searchroc.web.access import Need
-from searchroc.web.bodies import Sender
+from searchroc.web.bodies import JsonBody, Sender
 from searchroc.web.context import RequestContext
-from searchroc.web.json_body import JsonBody
 from searchroc.web.problems import invalid, problem_for
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])

@@ -28,7 +28,7 @@ def _run_and_trim(work: Callable[..., T], arguments: tuple[object, ...]) -> T:
             _malloc_trim(0)
 
 
-class Places:
+class ConcurrencyLimit:
     """A bound on requests of one kind, running or waiting."""
 
     def __init__(self, most: int, kind: str) -> None:
@@ -49,7 +49,7 @@ class Workload:
     """Heavy requests wait in a bounded line for a few threads of their own."""
 
     def __init__(self, most_admitted: int) -> None:
-        self.admitted = Places(most_admitted, "analyses and imports").taken
+        self.admitted = ConcurrencyLimit(most_admitted, "analyses and imports").taken
         # More threads would only compete for the GIL, each holding its own memory.
         self._analyses, self._imports, self._health = (CapacityLimiter(3), CapacityLimiter(2), CapacityLimiter(4))
         self._alone, self._parsing = CapacityLimiter(1), CapacityLimiter(1)

@@ -9,7 +9,7 @@ from searchroc.analyses.advice.recommendation import recommendation
 from searchroc.analyses.advice.threshold import threshold
 from searchroc.analyses.monitoring.check import check
 from searchroc.analyses.roc.area import area
-from searchroc.analyses.roc.error_rates import error_rates
+from searchroc.analyses.roc.curve import error_rates
 from searchroc.formats.reading import Reading
 from searchroc.imports.reports import import_reports
 from searchroc.schemas import parameters

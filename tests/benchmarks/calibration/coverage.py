@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from searchroc.analyses.roc.area import area
-from searchroc.analyses.roc.error_rates import error_rates
+from searchroc.analyses.roc.curve import error_rates
 from searchroc.schemas.base import Interval, Note
 from searchroc.schemas.parameters import AreaParams, ErrorRateParams
 from tests.benchmarks.calibration.memory import HELD

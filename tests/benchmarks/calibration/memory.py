@@ -10,7 +10,7 @@ from searchroc.schemas.collections import NewCollection
 from searchroc.service import Service
 from searchroc.settings import Settings
 from searchroc.stats.arrays import tally
-from searchroc.stats.slots import answers_in, numbers_in, slots_of
+from searchroc.stats.sample import answers_in, numbers_in, slots_of
 from searchroc.storage.columns import Columns, Numbering
 from searchroc.storage.snapshot import Snapshot
 from tests.benchmarks.calibration.reports import Reports

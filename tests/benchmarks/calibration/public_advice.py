@@ -3,7 +3,7 @@
 import numpy as np
 
 from searchroc.analyses.advice.recommendation import recommendation
-from searchroc.analyses.cautions.errors import NEARLY_ALL
+from searchroc.analyses.cautions.figures import NEARLY_ALL
 from searchroc.schemas.decisions import Recommendation
 from searchroc.schemas.parameters import RecommendationParams
 from searchroc.wording import threshold_text

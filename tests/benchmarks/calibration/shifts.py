@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from searchroc.analyses.monitoring.shifts import readers_shifts
+from searchroc.analyses.monitoring.trend import readers_shifts
 from searchroc.schemas.monitoring import Shift
 from searchroc.schemas.parameters import TrendParams
 from searchroc.storage.rows import MICROS_A_DAY, to_micros

@@ -7,19 +7,18 @@ from types import SimpleNamespace
 import numpy as np
 from scipy import special
 
-from searchroc.analyses.runs.alarm import conditions_of
-from searchroc.analyses.runs.judgements import pool_of
-from searchroc.analyses.runs.pairing import Paired
-from searchroc.analyses.runs.queries import SetQueries
-from searchroc.analyses.runs.scoring import Scores
-from searchroc.analyses.runs.verdict import evidence_of
-from searchroc.schemas.parameters.runs import RunCheckParams, RunComparisonParams
+from searchroc.evaluation.check import conditions_of
+from searchroc.evaluation.judgements import SetQueries, pool_of
+from searchroc.evaluation.metrics import Scores
+from searchroc.evaluation.pairing import Paired
+from searchroc.evaluation.verdict import evidence_of
+from searchroc.schemas.run_parameters import RunCheckParams, RunComparisonParams
 from searchroc.stats.sequential import Finding, before_first_gap, confidence_sequence, findings
+from searchroc.storage.column_store import ColumnStore
 from searchroc.storage.columns import Numbering
-from searchroc.storage.mirror import Mirror
 from searchroc.storage.query_sets import QueryRow
-from searchroc.storage.rankings import Rankings, document_keys
 from searchroc.storage.report_details import NONE, ReportDetails
+from searchroc.storage.runs import Rankings, document_keys
 from tests.benchmarks.calibration.run import Run, print_header, print_row
 
 MOST_FALSE_VERDICTS, MOST_FALSE_ALARMS, LEAST_POWER = 0.06, 0.02, 0.90
@@ -83,7 +82,7 @@ def _paired(engines, lists, grades, by_staff, said_yes, by_readers):
         "relevant": np.where(staff, grades[query, record] >= 2, said_yes[query, record]),
     }
     numberings = {"wording": wordings, "query_id": Numbering(), "grade": scale}
-    details = ReportDetails(SimpleNamespace(revision=0, retention_days=None), Mirror(columns, count), numberings)
+    details = ReportDetails(SimpleNamespace(revision=0, retention_days=None), ColumnStore(columns, count), numberings)
     judgements, sides = pool_of(details, queries, None).judgements, []
     for records, lengths in lists:
         rankings = Rankings(lengths, lengths < 0, np.zeros(len(lengths)), _KEYS[records[lengths > 0].ravel()])

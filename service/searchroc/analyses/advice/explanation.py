@@ -1,7 +1,7 @@
 """A recommendation in plain words: the decision in two sentences, then a short paragraph for each reason."""
 
-from searchroc.analyses.advice import engine_wording
-from searchroc.analyses.cautions.errors import NEARLY_ALL
+from searchroc.analyses.advice import engine
+from searchroc.analyses.cautions.figures import NEARLY_ALL
 from searchroc.measures import any_measure
 from searchroc.schemas.analyses import PartRates
 from searchroc.schemas.decisions import Recommendation
@@ -23,11 +23,11 @@ def explain(answer: Recommendation, shortage: str | None, *, threshold_drifts: b
         ]
     is_advised = answer.outcome != "no_useful_setting"
     paragraphs = [
-        [_decision(answer), engine_wording.in_brief(answer)],
+        [_decision(answer), engine.in_brief(answer)],
         _errors(answer) if is_advised else _why_nothing(answer),
-        engine_wording.best_score(answer),
-        engine_wording.reranking(answer.engine_order),
-        engine_wording.filtering(answer),
+        engine.best_score(answer),
+        engine.reranking(answer.engine_order),
+        engine.filtering_sentences(answer),
         _measures(answer, threshold_drifts) if is_advised else [],
         [_method(answer), *_doubts(answer), scope],
     ]

@@ -1,27 +1,87 @@
-"""Folds of reports, each of which tests what the other reports choose. A single held-out part is one such fold."""
+"""Splits reports into parts, so that what some reports choose is tested on the others."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import blake2b
 
 import numpy as np
 
 from searchroc.analyses.advice.contenders import area_of, measures_beside
-from searchroc.analyses.advice.holdout import held_back, query_lots
-from searchroc.analyses.cautions.errors import NEARLY_ALL
-from searchroc.analyses.cautions.inference import FEWEST_UNITS, units_text
-from searchroc.analyses.measured import paired, ranking_of_reports, turned
+from searchroc.analyses.cautions.figures import FEWEST_UNITS, NEARLY_ALL, units_text
+from searchroc.analyses.cautions.selection import ignored_notes
+from searchroc.analyses.measured import paired, ranking_of_reports, to_dissimilarity
 from searchroc.analyses.selection import Selected
+from searchroc.errors import InvalidInput
 from searchroc.measures import AnyMeasure
-from searchroc.schemas.parameters import DEFAULT_FOLDS, DEFAULT_HOLDOUT, RecommendationParams
+from searchroc.schemas.base import Note
+from searchroc.schemas.cautions import Remedy
+from searchroc.schemas.parameters import DEFAULT_FOLDS, DEFAULT_HOLDOUT, HeldOut, RecommendationParams
 from searchroc.stats import improvement
-from searchroc.stats.arrays import Bools, Ints, tally
+from searchroc.stats.arrays import Bools, Floats, Ints, tally
 from searchroc.stats.curve import Curve, Rule, empirical_curve
 from searchroc.stats.measures import Measure
 from searchroc.stats.ranking import Ranking
-from searchroc.stats.sample import Partition, Sample
-from searchroc.stats.slots import answers_in, numbers_in, slots_of
+from searchroc.stats.sample import Partition, Sample, answers_in, numbers_in, slots_of
 from searchroc.wording import counted
+
+
+@dataclass(frozen=True)
+class Split:
+    training: Selected
+    held_out: Selected
+    notes: list[Note]
+
+
+def split(selected: Selected, params: HeldOut) -> Split:
+    held = held_back(selected, params.split, params.holdout)
+    training, held_out = selected.part(~held), selected.part(held)
+    notes: list[Note] = []
+    for part, name, effect in ((training, "training", "chosen"), (held_out, "held-out", "fully checked")):
+        if selected.has_both_classes and not part.has_both_classes:
+            cure = " Reports with one time cannot be split by time." if params.split == "time" else ""
+            message = f"The {name} part lacks one or both answers, so nothing can be {effect}.{cure}"
+            notes.append(Remedy.MORE_REPORTS.note("empty_part", message))
+    return Split(training, held_out, notes)
+
+
+def held_back(selected: Selected, by: str, share: float, seed: int = 0) -> Bools:
+    if by == "time":
+        return _latest(selected, share)
+    return (query_hash_fraction(selected, seed) < share).take(numbers_in(selected.column("query_slot")))
+
+
+def query_hash_fraction(selected: Selected, seed: int) -> Floats:
+    """From 0 to under 1, by query number. A query's key is a hash, so its lot stays whatever else arrives."""
+    keys = selected.snapshot.queries.keys_by_number
+    if seed:  # multiply-shift hashing, in which the product wraps round
+        keys = keys * (int.from_bytes(blake2b(str(seed).encode(), digest_size=8).digest(), signed=True) | 1) >> 32
+    return (keys & 0xFFFFFFFF) / 2**32
+
+
+def _latest(selected: Selected, share: float) -> Bools:
+    times = selected.column("time")
+    if not len(times):
+        return np.zeros(0, bool)
+    last_kept = max(0, round(len(times) * (1 - share)) - 1)
+    return np.asarray(times > np.partition(times, last_kept)[last_kept])
+
+
+def check_target(rule: Rule | None, target: float | None) -> list[Note]:
+    if rule in ("fmr", "fnmr"):
+        if target is None:
+            raise InvalidInput.at("target", f"`rule={rule}` needs the rate not to exceed, such as `target=0.1`")
+        return []
+    return ignored_notes("unless the rule is fmr or fnmr", target=target)
+
+
+def unmet_target_note(rule: str, target: float | None, subject: str = "No threshold") -> Note:
+    message = (
+        f"{subject} that matches any report keeps {rule.upper()} within {target:g} on the reports that "
+        "choose it. Raise `target`."
+    )
+    return Note(code="target_not_met", message=message)
+
 
 # As many as a training and a held-out part need between them.
 FEWEST_UNITS_FOR_FOLDS = 2 * FEWEST_UNITS
@@ -46,7 +106,7 @@ class Folds:
         self.rotates = params.holdout is None and params.split is None
         if self.rotates:
             count = params.folds or DEFAULT_FOLDS
-            by_query = (query_lots(selected, params.seed) * count).astype(np.int8)
+            by_query = (query_hash_fraction(selected, params.seed) * count).astype(np.int8)
             fold = by_query.take(numbers_in(selected.column("query_slot")))
             self.share, self._rows = 1 / count, [np.flatnonzero(fold == each) for each in range(count)]
             self.choosing = self.tested = selected
@@ -107,12 +167,12 @@ class Folds:
         inside = np.maximum(whole.fmr, whole.fnmr) <= NEARLY_ALL
         for curve in (Curve(whole.thresholds[inside], whole.fmr[inside], whole.fnmr[inside]), whole):
             if len(curve.thresholds) and (index := curve.choose(rule, target)) is not None:
-                return turned(self.measures[name], float(curve.thresholds[index]))
+                return to_dissimilarity(self.measures[name], float(curve.thresholds[index]))
         return None
 
     def _matching_cells(self, name: str, threshold: float | None) -> Bools:
         ranking, _ = self._ranked[name]
-        return ranking.matches(-np.inf if threshold is None else turned(self.measures[name], threshold))
+        return ranking.matches(-np.inf if threshold is None else to_dissimilarity(self.measures[name], threshold))
 
     def match_alike(self, name: str, first: float, second: float) -> bool:
         return np.array_equal(self._matching_cells(name, first), self._matching_cells(name, second))

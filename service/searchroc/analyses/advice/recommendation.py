@@ -5,18 +5,14 @@ from typing import Any
 import numpy as np
 
 from searchroc.analyses.advice import engine
-from searchroc.analyses.advice.best_score import best_score
-from searchroc.analyses.advice.decision import Decision, Trial, decide
+from searchroc.analyses.advice.decision import Decision, Trial, best_score, decide
 from searchroc.analyses.advice.explanation import explain
-from searchroc.analyses.advice.folds import Folds
-from searchroc.analyses.advice.holdout import check_target, unmet_target_note
+from searchroc.analyses.advice.folds import Folds, check_target, unmet_target_note
 from searchroc.analyses.advice.threshold import held_out_notes
-from searchroc.analyses.cautions.areas import direction_notes
-from searchroc.analyses.cautions.errors import error_notes
-from searchroc.analyses.cautions.inference import empty_class_notes, inference_notes
+from searchroc.analyses.cautions.figures import direction_notes, empty_class_notes, error_notes, inference_notes
 from searchroc.analyses.cautions.selection import assumed_threshold_notes, ignored_notes, selection_notes
-from searchroc.analyses.measured import measured, turned
-from searchroc.analyses.roc.error_rates import part_rates, rate_fields
+from searchroc.analyses.measured import measured, to_dissimilarity
+from searchroc.analyses.roc.curve import part_rates, rate_fields
 from searchroc.analyses.selection import Selected, select
 from searchroc.measures import any_measure
 from searchroc.schemas.analyses import PartRates
@@ -129,7 +125,7 @@ def _rounded(selected: Selected, setting: Setting) -> float:
     if float(threshold_text(setting.threshold)) == setting.threshold:
         return setting.threshold
     measure = any_measure(setting.measure)
-    ranking, threshold = measured(selected, measure).ranking, turned(measure, setting.threshold)
+    ranking, threshold = measured(selected, measure).ranking, to_dissimilarity(measure, setting.threshold)
     nearest_unmatched = ranking.dissimilarities[~ranking.matches(threshold)].min(initial=np.inf)
     rounded = rounded_up(threshold, below=nearest_unmatched - ranking.tolerance)
-    return turned(measure, rounded if rounded + ranking.tolerance >= threshold else threshold)
+    return to_dissimilarity(measure, rounded if rounded + ranking.tolerance >= threshold else threshold)

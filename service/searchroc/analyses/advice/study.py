@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from searchroc.analyses.advice.holdout import Split, check_target, split, unmet_target_note
-from searchroc.analyses.cautions.areas import below_chance_notes
-from searchroc.analyses.cautions.errors import threshold_notes
-from searchroc.analyses.cautions.inference import standard_notes
+from searchroc.analyses.advice.folds import Split, check_target, split, unmet_target_note
+from searchroc.analyses.cautions.figures import below_chance_notes, standard_notes, threshold_notes
 from searchroc.analyses.cautions.selection import assumed_threshold_notes
-from searchroc.analyses.measured import measured, turned
+from searchroc.analyses.measured import measured, to_dissimilarity
 from searchroc.analyses.roc.area import smoothing_notes
 from searchroc.analyses.selection import Selected, select
 from searchroc.errors import InvalidInput
@@ -20,9 +18,8 @@ from searchroc.schemas.parameters import StudyParams
 from searchroc.service import Service
 from searchroc.stats.area import estimate_area
 from searchroc.stats.curve import empirical_curve
-from searchroc.stats.kernels import KERNELS
 from searchroc.stats.measures import BOUZA_LI_MEASURES
-from searchroc.stats.smoothing import SmoothedRoc
+from searchroc.stats.smoothing import KERNELS, SmoothedRoc
 from searchroc.wording import listed
 
 ESTIMATORS = ("empirical_likelihood", *KERNELS)
@@ -75,7 +72,7 @@ def _rows_for(measure: AnyMeasure, selected: Selected, parts: Split, params: Stu
         if parts.training.has_both_classes:
             chosen = training.choose_threshold(params.rule, params.target, kernel) if params.rule else chosen
             if chosen is not None and kernel:
-                predicted = SmoothedRoc.fit(training.histogram, kernel).errors_at(turned(measure, chosen))
+                predicted = SmoothedRoc.fit(training.histogram, kernel).errors_at(to_dissimilarity(measure, chosen))
             elif chosen is not None:
                 errors = training.errors_at(chosen)
                 predicted = errors.fmr.value, errors.fnmr.value

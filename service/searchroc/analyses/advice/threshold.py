@@ -1,11 +1,10 @@
 """A threshold chosen by a rule, and the errors that it makes on reports that had no say."""
 
-from searchroc.analyses.advice.holdout import check_target, split, unmet_target_note
-from searchroc.analyses.cautions.areas import direction_notes
-from searchroc.analyses.cautions.inference import empty_class_notes
+from searchroc.analyses.advice.folds import check_target, split, unmet_target_note
+from searchroc.analyses.cautions.figures import direction_notes, empty_class_notes
 from searchroc.analyses.cautions.selection import selection_notes
 from searchroc.analyses.measured import measured
-from searchroc.analyses.roc.error_rates import part_rates
+from searchroc.analyses.roc.curve import part_rates
 from searchroc.analyses.selection import select
 from searchroc.schemas.analyses import PartRates
 from searchroc.schemas.base import Note
@@ -13,7 +12,7 @@ from searchroc.schemas.cautions import ROUGH_NOTES, NoteWithRemedy
 from searchroc.schemas.decisions import ThresholdChoice
 from searchroc.schemas.parameters import RecommendationParams, ThresholdParams
 from searchroc.service import Service
-from searchroc.stats.kernels import KERNELS
+from searchroc.stats.smoothing import KERNELS
 from searchroc.wording import apart
 
 

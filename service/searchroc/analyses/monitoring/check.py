@@ -4,13 +4,11 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from searchroc.analyses.cautions.errors import error_notes
-from searchroc.analyses.cautions.inference import FEWEST_UNITS, units_text
+from searchroc.analyses.cautions.figures import FEWEST_UNITS, error_notes, units_text
 from searchroc.analyses.cautions.selection import assumed_threshold_notes
 from searchroc.analyses.measured import measured
-from searchroc.analyses.monitoring.answers import Answers
-from searchroc.analyses.monitoring.conditions import ABOUT_SEARCH, Tested, fall_tests, limit_tests
-from searchroc.analyses.monitoring.figures import figures_of, notes_on, of_readers
+from searchroc.analyses.monitoring.conditions import ABOUT_SEARCH, Answers, Tested, fall_tests, limit_tests
+from searchroc.analyses.monitoring.trend import figures_of, notes_on, of_readers
 from searchroc.analyses.selection import Selected, select_all
 from searchroc.errors import InvalidInput
 from searchroc.schemas.base import Note, duration_of

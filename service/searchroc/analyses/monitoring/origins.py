@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from searchroc.analyses.report_details import details_of
-from searchroc.analyses.selection import Selected, select_all
+from searchroc.analyses.selection import Selected, details_of, select_all
 from searchroc.schemas.parameters import Selection
 from searchroc.service import Service
 from searchroc.stats.arrays import Bools
-from searchroc.stats.slots import answers_in, numbers_in
+from searchroc.stats.sample import answers_in, numbers_in
 
 
 @dataclass(frozen=True)

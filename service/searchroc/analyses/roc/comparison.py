@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from searchroc.analyses.cautions.areas import below_chance_notes, near_limit_notes
-from searchroc.analyses.cautions.inference import standard_notes
+from searchroc.analyses.cautions.figures import below_chance_notes, near_limit_notes, standard_notes
 from searchroc.analyses.measured import paired
 from searchroc.analyses.selection import select
 from searchroc.errors import InvalidInput

@@ -1,1 +1,31 @@
-"""One module for each page. A module here is found at start-up, and adds its own routes."""
+"""The pages. Importing a module adds its routes."""
+
+from searchroc.dashboard.pages import (
+    demo_search,
+    home,
+    judging,
+    keys,
+    listings,
+    measures,
+    overview,
+    reports,
+    runs,
+    set_forms,
+    uploads,
+    widget,
+)
+
+__all__ = [
+    "demo_search",
+    "home",
+    "judging",
+    "keys",
+    "listings",
+    "measures",
+    "overview",
+    "reports",
+    "runs",
+    "set_forms",
+    "uploads",
+    "widget",
+]

@@ -7,10 +7,9 @@ from fastapi.responses import JSONResponse
 
 from searchroc.access.keys import DEMO_COLLECTION
 from searchroc.collections import read_collection
-from searchroc.dashboard.parameters import filled_in, parse
-from searchroc.dashboard.rendering import render
-from searchroc.dashboard.routing import router
-from searchroc.demo.search import search_demo
+from searchroc.dashboard.routing import render, router
+from searchroc.dashboard.view import filled_in, parse
+from searchroc.demo.engine import search_demo
 from searchroc.demo.simulation import SAMPLE_QUERIES
 from searchroc.errors import Forbidden, NotFound
 from searchroc.schemas.base import Input, PageSize, Text

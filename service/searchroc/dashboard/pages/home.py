@@ -1,16 +1,17 @@
-"""The list of collections, and the form that creates one. With only one, the first page is its overview."""
+"""The list of collections, and the steps that create and fill one."""
 
 from fastapi import Response
 
-from searchroc.collections import create_collection, list_collections
+from searchroc.collections import change_collection, create_collection, list_collections
 from searchroc.dashboard.forms import Form, post, see_other
+from searchroc.dashboard.page import page
 from searchroc.dashboard.pages.overview import overview_page
-from searchroc.dashboard.rendering import render
-from searchroc.dashboard.routing import get
-from searchroc.dashboard.view import page_path
+from searchroc.dashboard.routing import get, render
+from searchroc.dashboard.view import page_path, parse, progress
 from searchroc.descriptors.analyzers import LANGUAGES
-from searchroc.runs.query_sets import list_query_sets
-from searchroc.schemas.collections import NewCollection
+from searchroc.evaluation.query_sets import list_query_sets
+from searchroc.schemas.collections import CollectionChange, NewCollection
+from searchroc.schemas.decisions import Setting
 from searchroc.web.context import RequestContext
 
 
@@ -34,3 +35,13 @@ def collections_page(request: RequestContext) -> Response:
 def create(request: RequestContext, form: Form) -> Response:
     created = create_collection(request.service, form.read(NewCollection), request.caller)
     return see_other(page_path(created.name, "setup"))
+
+
+setup_page = page("setup", {}, shows="other")(progress)
+
+
+@post(page_path("{name}", "adopt"), "manage", setup_page)
+def adopt(request: RequestContext, form: Form, name: str) -> Response:
+    """The form names the setting, so that what is adopted is what was read, even if the advice has moved since."""
+    change_collection(request.service, name, parse(CollectionChange, dict(form.read(Setting))), request.caller)
+    return see_other(f"{page_path(name, 'setup')}#setting")

@@ -8,25 +8,22 @@ from fastapi import Response
 from starlette.responses import JSONResponse
 
 from searchroc import limits
-from searchroc.analyses.runs.queue import queue_csv, release_holds, to_judge
 from searchroc.collections import read_collection
-from searchroc.dashboard.forms import Form, post, see_other
-from searchroc.dashboard.option_fields import option_fields
+from searchroc.dashboard.forms import Form, option_fields, post, see_other
 from searchroc.dashboard.page import page
-from searchroc.dashboard.parameters import Filters, parse
-from searchroc.dashboard.rendering import download_headers, render
+from searchroc.dashboard.routing import download_headers, render
 from searchroc.dashboard.run_choice import TWO_RUNS, OneSet, chosen_set
-from searchroc.dashboard.view import Context, View, page_path
+from searchroc.dashboard.view import Context, Filters, View, page_path, parse
+from searchroc.evaluation.judging import Grade, Judge, queue_csv, release_holds, store_grade, to_judge, withdraw_grade
+from searchroc.evaluation.query_sets import read_query_set, skip_query
 from searchroc.imports.reports import import_report_file
-from searchroc.runs.grading import Grade, Judge, store_grade, withdraw_grade
-from searchroc.runs.query_sets import read_query_set, skip_query
 from searchroc.schemas.base import Input
 from searchroc.schemas.files import ImportOptions, ReportImportOptions
 from searchroc.schemas.judging import Queue
-from searchroc.schemas.parameters.runs import QueueParams, RunComparisonParams
 from searchroc.schemas.query_sets import Skip
+from searchroc.schemas.run_parameters import QueueParams, RunComparisonParams
+from searchroc.web.access import is_https
 from searchroc.web.context import RequestContext
-from searchroc.web.network import is_https
 
 # Judges may share a key, or have none, so each browser keeps a name. It tells them apart, and proves nothing.
 _JUDGE_COOKIE = "searchroc_judge"

@@ -1,20 +1,73 @@
-"""Making and revoking keys. The first is always an admin key, since any key closes the service to those without one."""
+"""Making and revoking keys, and signing in with one."""
 
 from typing import Annotated
 
 from fastapi import Response
 from pydantic import StringConstraints
 
-from searchroc.access.keys import Role, create_first_key, create_key, list_keys, revoke_key
+from searchroc.access.keys import (
+    SESSION_SECONDS,
+    Role,
+    close_session,
+    create_first_key,
+    create_key,
+    list_keys,
+    open_session,
+    revoke_key,
+)
 from searchroc.collections import list_collections
 from searchroc.dashboard.forms import Form, post, see_other
-from searchroc.dashboard.pages.sign_in import start_session
-from searchroc.dashboard.rendering import render
-from searchroc.dashboard.routing import get
+from searchroc.dashboard.routing import get, render, router, sign_in_form
 from searchroc.errors import Conflict, Forbidden
 from searchroc.schemas.base import NO_CONTROLS, Input, Slug
 from searchroc.storage.rows import from_micros
+from searchroc.web.access import SESSION_COOKIE, is_https
 from searchroc.web.context import RequestContext
+from searchroc.web.routing import needs
+
+_REFUSED_KEY = "That key does not open the dashboard. It may be mistyped or revoked, or have the role submit."
+
+
+@post("/sign-in", "public")
+def sign_in(request: RequestContext, form: Form) -> Response:
+    destination = form.destination("/")
+    response = see_other(destination)
+    if start_session(request, response, form.fields.get("key", "").strip()):
+        return response
+    return sign_in_form(request, destination, _REFUSED_KEY)
+
+
+@router.get("/sign-in")
+@needs("public")
+async def return_from_sign_in() -> Response:
+    """The address stays in the browser's bar after a refused key. Any page shows the form when it is needed."""
+    return see_other("/")
+
+
+@post("/sign-out", "public")
+def sign_out(request: RequestContext, _form: Form) -> Response:
+    _end_session(request)
+    response = see_other("/")
+    _set_cookie(request, response, "", 0)
+    return response
+
+
+def start_session(request: RequestContext, response: Response, key: str) -> bool:
+    """Whether the key may sign in. The browser's earlier session ends, since nobody could sign out of it."""
+    if token := open_session(request.service.database, request.service.keys.load(), key):
+        _end_session(request)
+        _set_cookie(request, response, token, SESSION_SECONDS)
+    return token is not None
+
+
+def _end_session(request: RequestContext) -> None:
+    close_session(request.service.database, request.service.keys.load(), request.cookies.get(SESSION_COOKIE, ""))
+
+
+def _set_cookie(request: RequestContext, response: Response, token: str, seconds: int) -> None:
+    secure = is_https(request, request.service.settings.trusted_proxies)
+    # Lax, so that a link in an email opens the page.
+    response.set_cookie(SESSION_COOKIE, token, max_age=seconds, httponly=True, samesite="lax", secure=secure)
 
 
 class _NewKey(Input):

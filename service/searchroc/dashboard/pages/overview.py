@@ -3,23 +3,22 @@
 from dataclasses import dataclass
 
 from searchroc.analyses.advice.recommendation import recommendation
+from searchroc.analyses.failures.queries import failing_queries
 from searchroc.analyses.monitoring.check import check
 from searchroc.analyses.monitoring.origins import origins
-from searchroc.analyses.monitoring.shifts import readers_shifts
 from searchroc.analyses.monitoring.summary import fitting_step, summary
-from searchroc.analyses.monitoring.trend import trend
-from searchroc.analyses.ranking.engines import engines
-from searchroc.analyses.ranking.queries import failing_queries
-from searchroc.analyses.runs.check import check_runs
-from searchroc.analyses.runs.outcomes import run_queries
+from searchroc.analyses.monitoring.trend import readers_shifts, trend
 from searchroc.dashboard import verdicts
 from searchroc.dashboard.page import page
 from searchroc.dashboard.run_choice import latest_of_each_engine, runs_of
 from searchroc.dashboard.view import Context, View
-from searchroc.runs.query_sets import list_query_sets
+from searchroc.evaluation.check import check_runs
+from searchroc.evaluation.engine_figures import engines
+from searchroc.evaluation.query_sets import list_query_sets
+from searchroc.evaluation.run_figures import run_queries
 from searchroc.schemas.parameters import TrendParams
-from searchroc.schemas.parameters.runs import RunCheckParams, RunQueryParams
 from searchroc.schemas.run_figures import RunQueries
+from searchroc.schemas.run_parameters import RunCheckParams, RunQueryParams
 from searchroc.schemas.run_verdicts import RunCheck
 from searchroc.schemas.runs import RunSummary
 

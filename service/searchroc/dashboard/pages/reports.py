@@ -1,4 +1,4 @@
-"""The stored reports, chosen by filters, to look at, download or erase."""
+"""The stored reports, chosen by filters, and one report's score explained by its descriptors."""
 
 from typing import Any
 
@@ -7,18 +7,17 @@ from starlette.responses import StreamingResponse
 
 from searchroc.dashboard.forms import Form, post
 from searchroc.dashboard.page import page
-from searchroc.dashboard.parameters import filled_in, parse
-from searchroc.dashboard.rendering import download_headers
-from searchroc.dashboard.routing import get
-from searchroc.dashboard.view import Context, View, page_path
+from searchroc.dashboard.routing import download_headers, get
+from searchroc.dashboard.view import Context, View, filled_in, page_path, parse
 from searchroc.errors import InvalidInput
+from searchroc.measures import any_measure, value_of
 from searchroc.reports.erasure import erase_reports
 from searchroc.reports.export import export_reports
-from searchroc.reports.records import count_reports, list_reports
-from searchroc.schemas.field_types import field_names
+from searchroc.reports.records import count_reports, list_reports, read_report
+from searchroc.schemas.base import Identifier, Period, field_names
 from searchroc.schemas.files import ExportOptions
-from searchroc.schemas.period import Period
 from searchroc.schemas.reports import Erasure, ReportFilters, ReportPageParams
+from searchroc.stats.measures import MEASURES
 from searchroc.web.context import RequestContext
 
 _PAGE_SIZE = 25
@@ -50,3 +49,23 @@ def erase(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
     if form.is_preview or form.fields.get("expected") != str(dry_run.erased):
         return {"erased": dry_run, "has_changed": not form.is_preview}
     return {"erased": erase_reports(request.service, name, parse(Erasure, filters))}
+
+
+@page("report", {"id": Identifier}, shows="other")
+def report_page(view: View) -> Context:
+    report = None if view.options.id is None else read_report(view.service, view.name, view.options.id)
+    # Descriptors do not explain a stored score.
+    measure = view.measure if view.measure.is_counted else any_measure(view.collection.measure)
+    if report is None or (dissimilarity := value_of(measure, report)) is None:
+        return {"report": report}
+    query, document = set(report.descriptors.query), set(report.descriptors.document or [])
+    return {
+        "report": report,
+        "shared": sorted(query & document),
+        "query_only": sorted(query - document),
+        "document_only": sorted(document - query),
+        "measure": measure,
+        "dissimilarity": dissimilarity,
+        "matches": measure.matches(dissimilarity, view.collection.threshold),
+        "measures": MEASURES,
+    }

@@ -1,10 +1,5 @@
 """The pages about runs: every query set, one engine, a comparison, and one query's result lists."""
 
-from searchroc.analyses.runs.check import check_runs
-from searchroc.analyses.runs.comparison import compare_runs
-from searchroc.analyses.runs.figures import run_figures
-from searchroc.analyses.runs.outcomes import run_queries
-from searchroc.analyses.runs.results import query_results
 from searchroc.dashboard.page import page
 from searchroc.dashboard.run_choice import (
     ONE_RUN,
@@ -16,19 +11,23 @@ from searchroc.dashboard.run_choice import (
     runs_of,
 )
 from searchroc.dashboard.view import Context, View
-from searchroc.reports.cursors import cursor_position
-from searchroc.runs.query_sets import list_query_sets
-from searchroc.schemas.parameters.runs import (
+from searchroc.evaluation.check import check_runs
+from searchroc.evaluation.comparison import compare_runs
+from searchroc.evaluation.query_sets import list_query_sets
+from searchroc.evaluation.results import query_results
+from searchroc.evaluation.run_figures import run_figures, run_queries
+from searchroc.reports.filters import cursor_position
+from searchroc.schemas.reports import PageParams
+from searchroc.schemas.run_parameters import (
     ResultsParams,
     RunCheckParams,
     RunComparisonParams,
     RunParams,
     RunQueryParams,
 )
-from searchroc.schemas.reports import PageParams
 from searchroc.schemas.run_verdicts import RunCheck
 from searchroc.schemas.runs import RunSummary
-from searchroc.stats.paired import TIE
+from searchroc.stats.change import TIE
 
 _PAGE_SIZE = 20
 _CHECKED_ENGINES = 8  # of a set; each check reads two runs

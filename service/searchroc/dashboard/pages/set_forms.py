@@ -4,16 +4,15 @@ from typing import Any
 
 from fastapi import Response
 
-from searchroc.dashboard.forms import Form, post, see_other
-from searchroc.dashboard.option_fields import option_fields
+from searchroc.dashboard.forms import Form, option_fields, post, see_other
 from searchroc.dashboard.page import page
 from searchroc.dashboard.run_choice import OneSet
 from searchroc.dashboard.view import Context, View, page_path
-from searchroc.runs.known_items.making import make_known_items
-from searchroc.runs.query_imports import import_query_file
-from searchroc.runs.query_sets import list_query_sets
-from searchroc.runs.records import accept_run, list_runs
-from searchroc.runs.run_imports import import_run_file
+from searchroc.evaluation.known_items.making import make_known_items
+from searchroc.evaluation.query_imports import import_query_file
+from searchroc.evaluation.query_sets import list_query_sets
+from searchroc.evaluation.run_imports import import_run_file
+from searchroc.evaluation.runs import accept_run, list_runs
 from searchroc.schemas.base import Identifier, Input
 from searchroc.schemas.query_sets import KnownItemOptions, QueryImportOptions
 from searchroc.schemas.runs import RunImportOptions, RunListOptions

@@ -1,14 +1,17 @@
-"""The forms that take a file. Each shows how it was read before anything is stored."""
+"""The forms that take a file, a collection's past imports, and taking one back."""
 
 from typing import Any
 
-from searchroc.dashboard.forms import Form, post
-from searchroc.dashboard.option_fields import option_fields
+from searchroc.dashboard.forms import Form, option_fields, post
 from searchroc.dashboard.page import page
 from searchroc.dashboard.view import Context, View, page_path
 from searchroc.imports.documents import import_document_file
 from searchroc.imports.reports import import_report_file
-from searchroc.schemas.files import DocumentImportOptions, ReportImportOptions
+from searchroc.imports.undo import list_imports, undo_import
+from searchroc.limits import UNDO_DAYS
+from searchroc.schemas.base import Input
+from searchroc.schemas.files import DocumentImportOptions, ReportImportOptions, UndoParams
+from searchroc.schemas.reports import ImportId, PageParams
 from searchroc.web.context import RequestContext
 
 
@@ -39,3 +42,21 @@ def upload_judgements(request: RequestContext, form: Form, name: str) -> dict[st
 
 def _label(form: Form) -> str | None:
     return form.fields.get("label") or (form.files["file"].filename if "file" in form.files else None)
+
+
+_PAGE_SIZE = 20
+
+
+class _OneImport(Input):
+    import_id: ImportId
+
+
+@page("imports", {"cursor": PageParams}, shows="other")
+def imports_page(view: View) -> Context:
+    return {"answer": view.ask(list_imports, limit=_PAGE_SIZE), "days": UNDO_DAYS}
+
+
+@post(page_path("{name}", "imports"), "judge", imports_page, heavy=True)
+def undo(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
+    import_id, params = form.read(_OneImport).import_id, UndoParams(dry_run=form.is_preview)
+    return {"undone": undo_import(request.service, name, import_id, params, request.caller)}

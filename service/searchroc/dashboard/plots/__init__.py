@@ -1,1 +1,11 @@
-"""The plots. A module here is found at start-up, and adds its own with `@plot`."""
+"""The plots. Importing a module adds its plots."""
+
+from searchroc.dashboard.plots import listings, measures, runs, thresholds, trend
+
+__all__ = [
+    "listings",
+    "measures",
+    "runs",
+    "thresholds",
+    "trend",
+]

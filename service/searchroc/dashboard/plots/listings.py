@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from searchroc.analyses.cautions.inference import inference_notes
-from searchroc.analyses.ranking.engines import engines
-from searchroc.analyses.ranking.queries import failing_queries
+from searchroc.analyses.cautions.figures import inference_notes
+from searchroc.analyses.failures.queries import failing_queries
 from searchroc.analyses.selection import select
 from searchroc.dashboard.phrases import content_text
 from searchroc.dashboard.plotting.sketch import (
@@ -22,6 +21,7 @@ from searchroc.dashboard.plotting.sketch import (
     plot,
 )
 from searchroc.dashboard.view import View
+from searchroc.evaluation.engine_figures import engines
 from searchroc.schemas.base import Note
 
 if TYPE_CHECKING:

@@ -6,20 +6,10 @@ import numpy as np
 from scipy.cluster import hierarchy
 
 from searchroc.analyses.roc.comparison import comparison
-from searchroc.analyses.roc.distributions import measure_points
+from searchroc.analyses.roc.curve import measure_points
 from searchroc.analyses.roc.equivalence import equivalence
 from searchroc.dashboard.phrases import degree, scale_name
-from searchroc.dashboard.plotting.sketch import (
-    BLUE,
-    GREY,
-    INK,
-    NARROW,
-    ORANGE,
-    Sketch,
-    intervals,
-    legend_above,
-    plot,
-)
+from searchroc.dashboard.plotting.sketch import BLUE, GREY, INK, NARROW, ORANGE, Sketch, intervals, legend_above, plot
 from searchroc.dashboard.view import View
 from searchroc.measures import any_measure
 from searchroc.schemas.analyses import Equivalence

@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from searchroc.analyses.runs.comparison import compare_runs
-from searchroc.analyses.runs.figures import run_history
 from searchroc.dashboard.phrases import day
 from searchroc.dashboard.plotting.sketch import (
     BLUE,
@@ -23,12 +21,14 @@ from searchroc.dashboard.plotting.sketch import (
 )
 from searchroc.dashboard.run_choice import ONE_RUN, SCORING, TWO_RUNS, chosen_run, chosen_set
 from searchroc.dashboard.view import View
+from searchroc.evaluation.comparison import compare_runs
+from searchroc.evaluation.run_figures import run_history
 from searchroc.schemas.base import Note
 from searchroc.schemas.parameters import EquivalenceParams
-from searchroc.schemas.parameters.runs import HistoryParams, RunComparisonParams
 from searchroc.schemas.run_figures import ScoredRun
+from searchroc.schemas.run_parameters import HistoryParams, RunComparisonParams
 from searchroc.stats.arrays import Floats
-from searchroc.stats.paired import TIE
+from searchroc.stats.change import TIE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

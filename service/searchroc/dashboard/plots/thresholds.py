@@ -4,9 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from searchroc.analyses.roc.curve import roc
-from searchroc.analyses.roc.distributions import Distributions, distributions
-from searchroc.analyses.roc.error_rates import error_rates
+from searchroc.analyses.roc.curve import Distributions, distributions, error_rates, roc
 from searchroc.dashboard.phrases import content_text, scale_name, threshold_of
 from searchroc.dashboard.plotting.sketch import BLUE, GREY, INK, ORANGE, Sketch, as_percent, legend_above, plot
 from searchroc.dashboard.view import View

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from searchroc.analyses.monitoring.figures import of_readers
 from searchroc.analyses.monitoring.summary import fitting_step, imported_run_notes
-from searchroc.analyses.monitoring.trend import trend
+from searchroc.analyses.monitoring.trend import of_readers, trend
 from searchroc.analyses.selection import select
 from searchroc.dashboard.phrases import day
 from searchroc.dashboard.plotting.sketch import BLUE, GREY, NARROW, ORANGE, Sketch, as_percent, intervals, plot

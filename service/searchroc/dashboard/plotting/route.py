@@ -6,10 +6,9 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from searchroc.collections import read_collection
-from searchroc.dashboard.parameters import with_options
 from searchroc.dashboard.phrases import cautions, selection_parts
 from searchroc.dashboard.plotting.sketch import PLOTS, Source
-from searchroc.dashboard.view import View
+from searchroc.dashboard.view import View, with_options
 from searchroc.errors import InvalidInput
 from searchroc.schemas.analyses import Analysis
 from searchroc.schemas.parameters import OneMeasure

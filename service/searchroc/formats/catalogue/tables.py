@@ -1,4 +1,4 @@
-"""Documents from a table or from JSON objects."""
+"""Documents from a table or from JSON objects, and signs that the wrong fields were read."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from searchroc.errors import Fault
 from searchroc.formats.catalogue.details import details
 from searchroc.formats.json_records import ObjectReader, json_values
-from searchroc.formats.reading import Reading, Rows, fault_at, validated
+from searchroc.formats.reading import Reading, Rows, fault_at, listed, validated
 from searchroc.formats.tables.column_names import DOCUMENT_FIELDS
 from searchroc.formats.tables.headers import Matcher
 from searchroc.formats.tables.table import check_header, find_table
@@ -74,3 +74,27 @@ def _from_cells(line: int, cells: Mapping[str, object], headers: Mapping[str, st
     if is_bare and str(values["id"]).lower() in ("total", "totals"):
         return fault_at(line, "id", "this is the table's footer, not a document; remove it", cells, headers)
     return _document(line, values, headers, reading)
+
+
+def noting_missing_words(rows: Rows[Document], reading: Reading[Document]) -> Rows[Document]:
+    """A few documents without words are normal; many, or no title at all, are not."""
+    titled = untitled = empty = 0
+    first_empty = ""
+    for row in rows:
+        if not isinstance(row, Fault):
+            document = row[1]
+            titled += bool(document.title)
+            untitled += not document.title
+            if not document.title and not document.keywords:
+                empty += 1
+                first_empty = first_empty or str(document.id)
+        yield row
+    if untitled and not titled:
+        reading.note(
+            "no_titles",
+            "No record has a title. Say where the titles are: with `title_fields` in MARC, such as "
+            "`title_fields=245ab`, or with `columns=title=HEADER` in a table or JSON.",
+        )
+    if empty:
+        message = f"Documents with neither title nor keywords: {empty:,}. The first is {listed([first_empty])}."
+        reading.note("empty_documents", message)

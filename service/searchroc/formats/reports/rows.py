@@ -1,4 +1,4 @@
-"""Makes a report of one row of a table, or of one loosely written JSON object."""
+"""Makes a report, with its named scores, of one row of a table or one loosely written JSON object."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -6,19 +6,22 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from searchroc import limits
 from searchroc.errors import Fault
-from searchroc.formats.reading import BadValue, fault_at, listed, refusal, validated
+from searchroc.formats.reading import BadValue, Reading, fault_at, listed, refusal, validated
 from searchroc.formats.reports.relevance import Relevance
-from searchroc.formats.reports.scores import named_scores
-from searchroc.formats.tables.dates import AmbiguousDate, at_time_of_day, evident_order, parse_date
-from searchroc.formats.tables.escaping import MARK
+from searchroc.formats.tables.delimited import MARK
 from searchroc.formats.tables.headers import SCORE_PREFIX
 from searchroc.formats.tables.values import (
+    AmbiguousDate,
+    at_time_of_day,
     cell_content,
     cell_id,
     cell_keywords,
     cell_text,
+    evident_order,
     is_missing,
+    parse_date,
     parse_flag,
     parse_number,
     parse_rank,
@@ -27,7 +30,32 @@ from searchroc.formats.tables.values import (
 from searchroc.formats.upload import Upload
 from searchroc.schemas.base import Rank
 from searchroc.schemas.files import ReportImportOptions
-from searchroc.schemas.reports import Report
+from searchroc.schemas.reports import NamedScores, Report
+
+_SCORES: TypeAdapter[dict[str, float]] = TypeAdapter(NamedScores)
+
+
+def named_scores(
+    line: int, values: Mapping[str, object], reading: Reading[Report], decimal_comma: bool
+) -> dict[str, float] | None:
+    """A value that is no score is left out with a note, and does not spoil its row."""
+    given = {field: value for field, value in values.items() if field.startswith(SCORE_PREFIX)}
+    if isinstance(nested := values.get("scores"), dict):
+        given = {SCORE_PREFIX + name: value for name, value in nested.items()} | given
+    elif not is_missing(nested):
+        reading.leave_out_value(line, "scores", nested, "write each score in a column named `score:NAME`")
+    scores: dict[str, float] = {}
+    for field, value in given.items():
+        if is_missing(value):
+            continue
+        try:
+            number = parse_number(value, decimal_comma=decimal_comma)
+            scores = _SCORES.validate_python(scores | {field.removeprefix(SCORE_PREFIX): number})
+        except ValueError:
+            cure = f"a report takes up to {limits.SCORES_A_REPORT} plain numbers, named in letters, digits, - and _"
+            reading.leave_out_value(line, field, value, cure)
+    return scores or None
+
 
 Converter = Callable[[Any], object]
 _RANK: TypeAdapter[int] = TypeAdapter(Rank)

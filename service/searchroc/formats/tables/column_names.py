@@ -1,6 +1,6 @@
 """The names that people give to columns. Case, accents, spaces and punctuation do not matter."""
 
-from searchroc.formats.judging_sheet import RECORD_COLUMNS
+from searchroc.formats.exports import RECORD_COLUMNS
 from searchroc.formats.tables.headers import Fields
 from searchroc.schemas.documents import DETAIL_FIELDS
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from searchroc.errors import Fault, InvalidInput
-from searchroc.formats.reading import Rows, listed, shown, validated
+from searchroc.formats.reading import Rows, listed, scratch_database, shown, validated
 from searchroc.formats.reports.relevance import Relevance
-from searchroc.formats.scratch import scratch_database
 from searchroc.formats.text import TextFile
 from searchroc.formats.trec.qrels import qrels_rows
 from searchroc.formats.trec.runs import bad_run_line, finite, run_lines

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 
-from searchroc.formats.scratch import scratch_database
+from searchroc.formats.reading import scratch_database
 from searchroc.schemas.reports import Report
 
 # White space would split a column, and the rest would start a formula or a comment.

@@ -1,1 +1,0 @@
-"""How well an engine ranks, and what to fix."""

@@ -1,1 +1,0 @@
-"""What runs of a query set say about a search engine."""

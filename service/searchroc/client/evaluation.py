@@ -1,0 +1,173 @@
+"""Calls that store query sets and runs, and that score, compare and check them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack
+
+from searchroc.client import options as accepted
+from searchroc.client.connection import Connection, parse
+from searchroc.client.encoding import Progress, Source, collection_path, given
+from searchroc.client.errors import ClientError
+from searchroc.client.files import FileCalls
+from searchroc.client.options import KnownItemOptions, QueryImportOptions, RunImportOptions, Time
+from searchroc.schemas.base import SLUG
+from searchroc.schemas.judging import Queue
+from searchroc.schemas.query_sets import (
+    MadeQuerySet,
+    NewQuery,
+    QueryImportSummary,
+    QuerySet,
+    QuerySetList,
+    QuerySetSummary,
+    SetQuery,
+)
+from searchroc.schemas.run_figures import RunFigures, RunHistory, RunQueries
+from searchroc.schemas.run_verdicts import QueryResults, RunCheck, RunComparison
+from searchroc.schemas.runs import QueryResult, RunImportSummary, RunList, RunReceipt, RunSummary
+
+
+def set_path(collection: str, query_set: str, route: str = "") -> str:
+    return collection_path(collection, f"query-sets/{_slug(query_set, 'name a query set')}/{route}")
+
+
+def run_path(collection: str, run_id: str, route: str = "") -> str:
+    return collection_path(collection, f"runs/{_slug(run_id, 'be the id of a run')}/{route}")
+
+
+def _slug(text: str, purpose: str) -> str:
+    if not re.fullmatch(SLUG, text):
+        raise ClientError(f"{text!r} cannot {purpose}; use lower-case letters, digits, - and _")
+    return text
+
+
+class QuerySetCalls(FileCalls):
+    def put_query_set(
+        self, collection: str, query_set: str, queries: Iterable[str | NewQuery | SetQuery | Mapping[str, Any]]
+    ) -> QuerySetSummary:
+        """Creates or replaces it. A query is its text, or its fields. A set that has runs keeps its queries."""
+        body = {"queries": [{"query": each} if isinstance(each, str) else each for each in queries]}
+        return parse(self._send_json("PUT", set_path(collection, query_set), body, repeatable=True), QuerySetSummary)
+
+    def import_queries(
+        self,
+        collection: str,
+        query_set: str,
+        file: Source,
+        *,
+        progress: Progress | None = None,
+        **options: Unpack[QueryImportOptions],
+    ) -> QueryImportSummary:
+        """Makes the set from a plain list, TREC topics or a search log: a path, bytes, or a binary stream."""
+        path = set_path(collection, query_set, "import")
+        return self._upload(QueryImportSummary, path, {"file": file}, options, progress)
+
+    def make_known_items(self, collection: str, query_set: str, **options: Unpack[KnownItemOptions]) -> MadeQuerySet:
+        """Makes the set from the catalogue, with queries whose right answers need no judge."""
+        path = set_path(collection, query_set, "known-items")
+        request = self._request("POST", path, options, timeout=self._import_timeout)
+        return parse(self._send(request, repeatable=True), MadeQuerySet)
+
+    def list_query_sets(self, collection: str) -> QuerySetList:
+        """By name, without their queries."""
+        return self._get(QuerySetList, collection_path(collection, "query-sets"))
+
+    def get_query_set(self, collection: str, query_set: str) -> QuerySet:
+        """With its queries, in the set's fixed shuffled order."""
+        return self._get(QuerySet, set_path(collection, query_set))
+
+    def delete_query_set(self, collection: str, query_set: str) -> None:
+        """With all its runs. Judgements stay."""
+        self._delete(set_path(collection, query_set))
+
+    def skip_query(
+        self,
+        collection: str,
+        query_set: str,
+        query: str | None = None,
+        *,
+        query_id: str | None = None,
+        skipped: bool = True,
+    ) -> SetQuery:
+        """Marks a query that a judge cannot make sense of; `skipped=False` undoes that."""
+        path, body = set_path(collection, query_set, "skip"), {"query": query, "query_id": query_id, "skipped": skipped}
+        return parse(self._send_json("POST", path, body, repeatable=True), SetQuery)
+
+    def post_run(
+        self,
+        collection: str,
+        query_set: str,
+        *,
+        engine: str,
+        results: Iterable[QueryResult | Mapping[str, Any]],
+        ran_at: Time | None = None,
+        accept: bool = False,
+        id: str | None = None,
+    ) -> RunReceipt:
+        """Stores what an engine answered. A run too large for one request goes to `import_run`, as JSON."""
+        body = given({"id": id, "engine": engine, "ran_at": ran_at, "accept": accept, "results": list(results)})
+        path = set_path(collection, query_set, "runs")
+        return parse(self._send_json("POST", path, body, repeatable=False), RunReceipt)
+
+    def import_run(
+        self,
+        collection: str,
+        query_set: str,
+        file: Source,
+        *,
+        progress: Progress | None = None,
+        **options: Unpack[RunImportOptions],
+    ) -> RunImportSummary:
+        """Stores a TREC run, or a run's JSON, from a path, bytes, or a binary stream."""
+        path = set_path(collection, query_set, "runs/import")
+        return self._upload(RunImportSummary, path, {"file": file}, options, progress)
+
+    def list_runs(self, collection: str, query_set: str, *, engine: str | None = None) -> RunList:
+        """Latest first."""
+        return self._get(RunList, set_path(collection, query_set, "runs"), {"engine": engine})
+
+    def accept_run(self, collection: str, run_id: str) -> RunSummary:
+        """Makes this the run that its engine's later runs are checked against."""
+        request = self._request("POST", run_path(collection, run_id, "accept"))
+        return parse(self._send(request, repeatable=True), RunSummary)
+
+    def delete_run(self, collection: str, run_id: str) -> None:
+        """Judgements of its results stay."""
+        self._delete(run_path(collection, run_id))
+
+
+class RunAnalysisCalls(Connection):
+    def run(self, collection: str, run_id: str, **options: Unpack[accepted.RunOptions]) -> RunFigures:
+        """How good a run is, by today's judgements."""
+        return self._get(RunFigures, run_path(collection, run_id), options)
+
+    def run_queries(self, collection: str, run_id: str, **options: Unpack[accepted.RunQueryOptions]) -> RunQueries:
+        """One page of a run's worst, empty, failed or lost queries."""
+        return self._get(RunQueries, run_path(collection, run_id, "queries"), options)
+
+    def run_history(self, collection: str, query_set: str, **options: Unpack[accepted.HistoryOptions]) -> RunHistory:
+        """The figures of a set's runs over time."""
+        return self._get(RunHistory, set_path(collection, query_set, "history"), options)
+
+    def compare_runs(
+        self, collection: str, query_set: str, **options: Unpack[accepted.RunComparisonOptions]
+    ) -> RunComparison:
+        """Whether `candidate` is better than `baseline`."""
+        return self._get(RunComparison, set_path(collection, query_set, "comparison"), options)
+
+    def check_runs(self, collection: str, query_set: str, **options: Unpack[accepted.RunCheckOptions]) -> RunCheck:
+        """Whether an engine's latest run is worse than its accepted one."""
+        return self._get(RunCheck, set_path(collection, query_set, "check"), options)
+
+    def query_results(
+        self, collection: str, query_set: str, **options: Unpack[accepted.ResultsOptions]
+    ) -> QueryResults:
+        """One query's results in one or two runs."""
+        return self._get(QueryResults, set_path(collection, query_set, "results"), options)
+
+    def to_judge(self, collection: str, query_set: str, **options: Unpack[accepted.QueueOptions]) -> Queue:
+        """The results of one or two runs that wait for a judge."""
+        return self._get(Queue, set_path(collection, query_set, "to-judge"), options)
+
+    def to_judge_csv(self, collection: str, query_set: str, **options: Unpack[accepted.QueueOptions]) -> str:
+        """The items of `to_judge`, as a sheet to fill in and import."""
+        return self._fetch(set_path(collection, query_set, "to-judge"), {**options, "format": "csv"}).text

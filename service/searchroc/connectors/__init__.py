@@ -1,1 +1,0 @@
-"""Asks a library's search engine. Only the command line does so: the service calls no engine."""

@@ -1,0 +1,178 @@
+"""An engine file as it is written, and what each kind of engine assumes."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, JsonValue, Strict, ValidationError, field_validator
+from pydantic_core import ErrorDetails
+
+from searchroc import limits
+from searchroc.errors import InvalidInput, suggestion
+from searchroc.schemas.base import EngineName, Input, Name
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Where an answer holds each thing: JMESPath for JSON, and MARC tags or element names for SRU."""
+
+    documents: str | None = None
+    id: str = "id"
+    score: str | None = None
+    title: str | None = None
+    hits: str | None = None
+
+
+def _sends_nothing(_: Fields) -> dict[str, Any]:
+    return {}
+
+
+@dataclass(frozen=True)
+class Kind:
+    fields: Fields
+    params: Callable[[Fields], Mapping[str, Any]] = _sends_nothing
+    body: Mapping[str, Any] = field(default_factory=dict)
+    incomplete: str | None = None
+    """JMESPath that is true of an answer which the engine cut short, though its status is 200."""
+
+
+def _stored_fields(fields: Fields) -> list[str] | None:
+    """The record's own fields that are read, if that is plain to see. Whole records would burden the engine."""
+    expressions = [each for each in (fields.id, fields.score, fields.title) if each]
+    names = [re.fullmatch(r"(\w+)(?:\[\d+\]|\.\w+)*", each) for each in expressions]
+    return [name[1] for name in names if name] if all(names) else None
+
+
+def _solr_params(fields: Fields) -> dict[str, Any]:
+    return {"q": "{query}", "rows": "{depth}", "wt": "json", "fl": ",".join(_stored_fields(fields) or ["*", "score"])}
+
+
+def _vufind_params(fields: Fields) -> dict[str, Any]:
+    return {"lookfor": "{query}", "limit": "{depth}", "field[]": _stored_fields(fields) or []}
+
+
+def _blacklight_params(_: Fields) -> dict[str, Any]:
+    return {"q": "{query}", "per_page": "{depth}", "format": "json"}
+
+
+def _sru_params(_: Fields) -> dict[str, Any]:
+    return {
+        "version": "1.2",
+        "operation": "searchRetrieve",
+        "query": 'cql.serverChoice all/relevant "{query}"',
+        "maximumRecords": "{depth}",
+        "recordSchema": "marcxml",
+    }
+
+
+_OPENSEARCH = Kind(
+    # Elasticsearch before version 7 gives the total as a bare number.
+    Fields("hits.hits", "_id", "_score", "_source.title", "hits.total.value || hits.total"),
+    body={"query": {"simple_query_string": {"query": "{query}"}}, "size": "{depth}"},
+    incomplete="timed_out || _shards.failed > `0`",
+)
+
+KINDS = {
+    "json": Kind(Fields(title="title")),
+    "solr": Kind(
+        Fields("response.docs", "id", "score", "title", "response.numFound"),
+        _solr_params,
+        incomplete="responseHeader.partialResults",
+    ),
+    "opensearch": _OPENSEARCH,
+    "elasticsearch": _OPENSEARCH,
+    "vufind": Kind(Fields("records", "id", None, "title", "resultCount"), _vufind_params),
+    "blacklight": Kind(
+        # From version 7 the answer follows JSON:API; before that it is under `response`.
+        Fields(
+            documents="not_null(data, response.docs)",
+            title="attributes.title.attributes.value || attributes.title || title_display",
+            hits="meta.pages.total_count || response.pages.total_count",
+        ),
+        _blacklight_params,
+    ),
+    "sru": Kind(Fields(id="001", title="245ab"), _sru_params),
+}
+
+
+class EngineFile(Input):
+    name: EngineName
+    kind: Annotated[str, Name]
+    url: str
+    params: dict[str, Any] = Field(default={})
+    body: dict[str, JsonValue] | None = None
+    """Sent by POST. A table, or a text that holds JSON."""
+    headers: dict[str, str] = Field(default={})
+    username: str | None = None
+    password: str = ""
+    ca_file: str | None = None
+    """Certificates to trust instead of the usual ones, relative to the engine file."""
+    documents: str | None = None
+    id: str | None = None
+    score: str | None = None
+    title: str | None = None
+    hits: str | None = None
+    concurrency: Annotated[int, Strict(), Field(ge=1, le=limits.ENGINE_CONCURRENCY)] = 4
+    per_second: Annotated[float, Field(ge=0.01)] | None = None
+    timeout: Annotated[float, Field(gt=0, le=3_600)] = 20
+
+    @field_validator("kind")
+    @classmethod
+    def _known_kind(cls, kind: str) -> str:
+        if kind not in KINDS:
+            raise ValueError(f'{kind!r} is unknown. {suggestion(kind, KINDS)} For any other JSON API, write "json"')
+        return kind
+
+    @field_validator("params")
+    @classmethod
+    def _plain_values(cls, params: dict[str, Any]) -> dict[str, Any]:
+        for name, value in params.items():
+            if isinstance(value, dict) and value:
+                raise ValueError(f'put a name with a dot in quotes, as in "{name}.{next(iter(value))}"')
+            if not all(isinstance(each, str | int | float) for each in (value if isinstance(value, list) else [value])):
+                raise ValueError(f"put the value of {name!r} in quotes")
+        return params
+
+    @field_validator("body", mode="before")
+    @classmethod
+    def _pasted_json(cls, body: object) -> object:
+        try:
+            return json.loads(body) if isinstance(body, str) else body
+        except json.JSONDecodeError as error:
+            raise ValueError(f'the text is not JSON ({error}); "{{query}}" and "{{depth}}" need quotes too') from None
+
+
+def parse_engine_file(path: Path) -> EngineFile:
+    """No message quotes a setting's value, which may be a password."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limits.ENGINE_FILE_BYTES + 1)
+        if len(content) > limits.ENGINE_FILE_BYTES:
+            raise InvalidInput(f"it is over the limit of {limits.ENGINE_FILE_BYTES:,} bytes; is it the engine file?")
+        return EngineFile.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+    except OSError as error:
+        raise InvalidInput(f"it cannot be read ({error.strerror})") from None
+    except UnicodeDecodeError:
+        raise InvalidInput("it is not UTF-8 text; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InvalidInput(f'it is not valid TOML: {error}. Each line should read like: kind = "solr"') from None
+    except RecursionError:
+        raise InvalidInput("it is nested too deeply") from None
+    except ValidationError as error:
+        raise InvalidInput("; ".join(map(_fault, error.errors()[:5]))) from None
+
+
+def _fault(error: ErrorDetails) -> str:
+    setting = ".".join(map(str, error["loc"][:2]))
+    if error["type"] == "missing":
+        return f"`{setting}` is missing"
+    if error["type"] == "extra_forbidden":
+        nearest = suggestion(setting, EngineFile.model_fields)
+        return f"there is no setting `{setting}`. {nearest} The engine's own parameters go in `params`"
+    if error["type"] == "string_type":
+        return f"`{setting}`: write a text, in quotes"
+    return f"`{setting}`: {error['msg'].removeprefix('Value error, ')}"

@@ -1,0 +1,262 @@
+"""How well each engine itself ranks, by the reports on the results that it showed."""
+
+from typing import Any
+
+import numpy as np
+
+from searchroc import limits
+from searchroc.analyses.cautions.figures import FEW_UNITS, inference_notes
+from searchroc.analyses.cautions.selection import selection_notes
+from searchroc.analyses.failures.judged import SelectedReports, was_shown
+from searchroc.analyses.measured import measured
+from searchroc.analyses.selection import select_all
+from searchroc.errors import InvalidInput, suggestion
+from searchroc.evaluation.reported_rankings import METRICS, EngineRankings, rank_engines
+from searchroc.schemas.base import Note
+from searchroc.schemas.cautions import Remedy
+from searchroc.schemas.parameters import EngineParams
+from searchroc.schemas.ranking import EngineDifference, EngineFigures, Engines, RankShare
+from searchroc.service import Service
+from searchroc.stats.area import Area, estimate_area
+from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Floats, Ints, blocks, run_lengths, run_starts, tally
+from searchroc.stats.inference import Estimate, estimate_mean, holm
+from searchroc.stats.ranking import Ranking
+from searchroc.stats.rates import Rate
+from searchroc.stats.retrieval import look_up
+from searchroc.stats.sample import Clustering, Partition, Sample, answers_in, numbers_in, slots_of
+from searchroc.storage.report_details import NONE
+from searchroc.wording import listed
+
+_DEEPEST_RANK_LISTED = 100
+
+
+class ShownResults:
+    def __init__(self, reports: SelectedReports, params: EngineParams) -> None:
+        self._reports, self._params = reports, params
+        ranks, deepest = reports.column("rank"), params.max_rank
+        self._shown = (ranks > 0) & (ranks <= deepest) if deepest else was_shown(reports.column("from_run"), ranks)
+        self._place_of_query = np.argsort(reports.selected.snapshot.queries.numbers).astype(np.int32)
+
+    def figures(self, engine: int) -> dict[str, Any]:
+        """Fields of `EngineFigures`. Each step frees its arrays before the next."""
+        reports = self._reports
+        positions = np.flatnonzero(self._shown & (reports.column("engine") == engine)).astype(np.int32)
+        scored = positions[: np.searchsorted(positions, np.int32(reports.selected.summary.reports))]
+        by_measure = self._area_fields("measure_auc", measured(reports.selected.part(scored)).area)
+        return by_measure | self._shares(positions) | self._own_area(positions)
+
+    def _shares(self, positions: Ints) -> dict[str, Any]:
+        slots = self._cluster_slots(positions)
+        by_rank = self._by_rank(slots, self._reports.column("rank")[positions])
+        slots.sort()
+        overall = self._share(slots)
+        return {
+            "reports": len(positions),
+            "share_relevant": overall.value,
+            "share_relevant_interval": overall.interval(self._params.confidence),
+            "by_rank": by_rank,
+        }
+
+    def _cluster_slots(self, positions: Ints) -> Ints:
+        """The clusters are numbered in order of label, so that every process sums them in one order."""
+        selected, slots = self._reports.selected, self._reports.column("query_slot")[positions]
+        if selected.cluster != "reporter":
+            return slots_of(self._place_of_query[numbers_in(slots)], answers_in(slots))
+        labels = selected.cluster_labels(slots, self._reports.column("reporter")[positions])
+        return slots_of(np.unique(labels, return_inverse=True)[1], answers_in(slots))
+
+    def _share(self, sorted_slots: Ints) -> Rate:
+        answers = answers_in(sorted_slots)
+        if self._params.cluster == "none":
+            return Rate(int(answers.sum()), len(answers))
+        starts = run_starts(numbers_in(sorted_slots))
+        return Rate.of_clusters(
+            np.add.reduceat(answers, starts, dtype=answers.dtype).astype(np.float64), run_lengths(starts, len(answers))
+        )
+
+    def _by_rank(self, slots: Ints, ranks: Ints) -> list[RankShare]:
+        shares = []
+        for rank in np.flatnonzero(np.bincount(ranks)[1 : _DEEPEST_RANK_LISTED + 1]) + 1:
+            rate = self._share(np.sort(slots.compress(ranks == int(rank))))
+            interval = rate.interval(self._params.confidence)
+            shares.append(RankShare(rank=rank, reports=rate.total, share_relevant=rate.value, interval=interval))
+        return shares
+
+    def _own_area(self, positions: Ints) -> dict[str, Any]:
+        ranks = self._reports.column("rank")
+        has_score, has_rank = ~np.isnan(self._reports.detail("score", positions)), ranks[positions] > 0
+        with_score, with_rank = np.count_nonzero(has_score), np.count_nonzero(has_rank)
+        if with_score and 2 * with_score >= with_rank:
+            scores = self._reports.detail("score", positions[has_score])
+            basis, sample = "score", self._sample(Ranking.of_scores(-scores).levels, positions[has_score])
+        elif with_rank:
+            basis, sample = "rank", self._sample(ranks[positions[has_rank]], positions[has_rank])
+        else:
+            return {"own_auc_basis": None} | self._area_fields("own_auc", None)
+        levels = np.arange(len(sample.counts))
+        area = estimate_area(sample, Ranking(levels, levels.astype(np.float64))) if min(sample.class_sizes) else None
+        return {"own_auc_basis": basis} | self._area_fields("own_auc", area)
+
+    def _sample(self, levels: Ints, positions: Ints) -> Sample:
+        """With a cell for each level of the engine's own order."""
+        slots = self._cluster_slots(positions)
+        cell_slots, cells = slots_of(levels, answers_in(slots)), np.arange(levels.max() + 1)
+        counts = tally(cell_slots, len(cells))
+        if self._params.cluster == "none":
+            return Sample(counts)
+        sizes = tally(slots, int(numbers_in(slots.max())) + 1)
+        held = np.flatnonzero(sizes[:, RELEVANT] | sizes[:, NON_RELEVANT])
+        clusters = Partition(slots, held, held, sizes.take(held, axis=0))
+        clustering = Clustering(Partition(cell_slots, cells, cells, counts), clusters)
+        return Sample(counts, clustering, self._params.interval_method == "adjusted")
+
+    def _area_fields(self, field: str, area: Area | None) -> dict[str, Any]:
+        return {field: area and area.value, f"{field}_interval": area and area.interval(self._params.confidence)}
+
+
+_ROUNDING = 1e-12
+
+
+def engines(service: Service, name: str, params: EngineParams) -> Engines:
+    selected = select_all(service, name, params)
+    # What is relevant does not depend on which engine, or how much of its list, is being looked at.
+    everything = SelectedReports.of(selected.with_params(engine=None, max_rank=None))
+    numbers, known_engines = everything.column("engine"), len(selected.snapshot.engines)
+    sizes = sum(
+        (np.bincount(numbers[each], minlength=known_engines) for each in blocks(len(numbers))), np.zeros(known_engines)
+    )
+    present = {engine: number for engine, number in selected.snapshot.engines.items() if sizes[number]}
+    if params.against is not None and params.against not in present:
+        known = sorted(filter(None, present))[:20]
+        cure = suggestion(params.against, known) if known else "None names any engine."
+        raise InvalidInput.at("against", f"no selected report names the engine {params.against!r}. {cure}")
+
+    notes = [note for note in selection_notes(selected, pending_counts=True) if note.code != "repeated_judgements"]
+    notes += inference_notes(selected)
+    wanted = [engine for engine in present if params.engine in (None, engine)]
+    if len(wanted) > limits.ENGINES:
+        message = f"These are the {limits.ENGINES} of {len(wanted):,} engines with the most reports."
+        notes.append(Note(code="engines_left_out", message=message))
+    wanted = sorted(sorted(wanted, key=lambda engine: (-sizes[present[engine]], engine))[: limits.ENGINES])
+    results = ShownResults(everything, params)
+    shown = {engine: results.figures(present[engine]) for engine in wanted}
+    rankings = rank_engines(everything, {*wanted, *filter(None, [params.against])}, params.k, params.max_rank)
+    differences = _differences({engine: rankings[engine] for engine in wanted}, rankings, params)
+    figures = [
+        EngineFigures(
+            engine=engine or None,
+            **shown[engine],
+            **_metric_figures(rankings[engine], params),
+            differences=differences.get(engine),
+        )
+        for engine in wanted
+    ]
+    if params.against is not None:
+        notes += _comparison_notes(everything, figures, params.against)
+    return Engines(**selected.echo(), engines=figures, notes=notes + _notes(figures, _depth(params)))
+
+
+def _depth(params: EngineParams) -> int:
+    return min(params.k, params.max_rank or params.k)
+
+
+def _mean(values: Floats) -> Estimate | None:
+    """Sorted, since each process has its own order of queries and all must agree to the last bit."""
+    return estimate_mean(np.sort(values)) if len(values) else None
+
+
+def _metric_figures(rankings: EngineRankings, params: EngineParams) -> dict[str, Any]:
+    queries = len(rankings.queries)
+    figures = {
+        "queries": queries,
+        "judged": int(rankings.judged_in_top.sum()) / (_depth(params) * queries) if queries else None,
+    }
+    means = {metric: _mean(getattr(rankings, metric)) for metric in METRICS}
+    intervals = {f"{metric}_interval": mean and mean.interval(params.confidence) for metric, mean in means.items()}
+    return figures | {metric: mean and mean.value for metric, mean in means.items()} | intervals
+
+
+def _differences(
+    wanted: dict[str, EngineRankings], rankings: dict[str, EngineRankings], params: EngineParams
+) -> dict[str, list[EngineDifference]]:
+    """Paired t tests over the queries that both engines served."""
+    if params.against is None:
+        return {}
+    reference = rankings[params.against]
+    found: dict[str, list[EngineDifference]] = {}
+    for engine, own in wanted.items():
+        if engine == params.against:
+            continue
+        theirs, ours = look_up(reference.queries, own.queries)
+        for metric in METRICS:
+            gaps = getattr(own, metric)[ours] - getattr(reference, metric)[theirs]
+            mean = _mean(gaps)
+            difference = EngineDifference(
+                metric=metric,
+                queries=len(gaps),
+                difference=mean and mean.value,
+                interval=mean and mean.interval(params.confidence, (-1, 1)),
+                p_value=mean and _p_value(mean, len(gaps)),
+                adjusted_p_value=None,
+            )
+            found.setdefault(engine, []).append(difference)
+    every = [each for differences in found.values() for each in differences]
+    for each, adjusted in zip(every, holm([each.p_value for each in every]), strict=True):
+        each.adjusted_p_value = adjusted
+    return found
+
+
+def _p_value(mean: Estimate, queries: int) -> float | None:
+    if mean.variance is None and queries > 1 and abs(mean.value) > _ROUNDING:
+        return 2 * 0.5**queries  # one margin on every query leaves the t test no variance; this is the sign test
+    return mean.p_value()
+
+
+def _comparison_notes(reports: SelectedReports, figures: list[EngineFigures], against: str) -> list[Note]:
+    """Why a comparison is missing."""
+    if all(each.engine == against for each in figures):
+        message = f"There is no other engine in this selection to compare with {against}."
+        return [Note(code="nothing_to_compare", message=message)]
+    apart = [each.engine or "" for each in figures if each.differences and not each.differences[0].queries]
+    if not apart:
+        return []
+    engines, has_id = reports.column("engine"), reports.detail("query_id") != NONE
+    known = reports.selected.snapshot.engines
+    gives_ids = np.bincount(engines[has_id], minlength=len(known)) > 0
+    if any(gives_ids[known[engine]] != gives_ids[known[against]] for engine in apart):
+        reason = "Only one side's reports give a `query_id`; give it on both sides, or on neither."
+    else:
+        reason = "A comparison needs ranked reports from both on the same queries."
+    names = listed([engine or "the reports without an engine" for engine in apart])
+    return [Note(code="no_shared_queries", message=f"{against} shares no ranked query with {names}. {reason}")]
+
+
+def _notes(figures: list[EngineFigures], k: int) -> list[Note]:
+    def rests_on_few(each: EngineFigures) -> bool:
+        shared = [difference.queries for difference in each.differences or [] if difference.queries]
+        return 0 < min([each.queries or each.reports, *shared]) < FEW_UNITS
+
+    def has_gap(each: EngineFigures) -> bool:
+        intervals = [value for field, value in each if field.endswith("_interval")]
+        return None in [*intervals, *(difference.p_value for difference in each.differences or [])]
+
+    def about(concerned: list[EngineFigures], text: str) -> str:
+        return f"For {listed([each.engine or 'reports without an engine' for each in concerned])}: {text}"
+
+    notes = []
+    if unranked := [each for each in figures if not each.queries]:
+        text = "no report gives a rank, so there are no ranking metrics."
+        notes.append(Note(code="no_ranks", message=about(unranked, text)))
+    if few := list(filter(rests_on_few, figures)):
+        text = f"the figures or their differences rest on fewer than {FEW_UNITS} queries, and are rough."
+        notes.append(Note(code="few_queries", message=about(few, text)))
+    if sparse := [each for each in figures if each.judged is not None and each.judged < 0.8]:
+        text = (
+            f"much of the top {k} was never judged, and counts as non-relevant. The ranking metrics are then too "
+            "low, and favour the engine with more reports."
+        )
+        notes.append(Remedy.SMALLER_K.note("sparse_judgements", about(sparse, text)))
+    if gaps := [each for each in figures if each.queries and has_gap(each)]:
+        text = "where a figure, interval or p-value is missing, the reports are too few, pending, or show no variation."
+        notes.append(Note(code="no_interval", message=about(gaps, text)))
+    return notes

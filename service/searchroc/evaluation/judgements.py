@@ -1,0 +1,196 @@
+"""A query set as arrays, with its known items and today's judgements. Staff grades override readers' answers."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from sqlalchemy import Connection
+
+from searchroc.descriptors.wordings import wording_of
+from searchroc.reports.erasure import retention_cutoff
+from searchroc.service import Service
+from searchroc.stats.arrays import Bools, Floats, Ints, run_lengths, run_starts
+from searchroc.stats.retrieval import ideal_gain, ordinals, pair_keys, queries_of
+from searchroc.storage import documents, query_sets
+from searchroc.storage.query_sets import QueryRow, SetRow
+from searchroc.storage.report_details import NONE, ReportDetails, text_keys
+from searchroc.storage.rows import CollectionRow
+from searchroc.storage.runs import document_keys
+
+_BYTES_A_QUERY = 400
+
+
+@dataclass(frozen=True)
+class SetQueries:
+    """The arrays have an entry for each query, in the set's order. A row's `skipped` may be out of date."""
+
+    rows: list[QueryRow]
+    wordings: Ints
+    query_ids: Ints
+    has_id: Bools
+    counts: Ints
+    known_item: Bools
+    wanted: Ints
+    """The `pair_keys` of the wanted records."""
+    left_out: Bools
+    """Known items whose wanted records have all left the catalogue."""
+    catalogue_revision: int | None = None
+
+    @classmethod
+    def of(cls, rows: list[QueryRow]) -> Self:
+        wanted = np.array([len(row.wanted or ()) for row in rows])
+        keys = document_keys(record for row in rows for record in row.wanted or ())
+        return cls(
+            rows=rows,
+            wordings=text_keys(wording_of(row.query) for row in rows),
+            query_ids=text_keys(row.query_id or "" for row in rows),
+            has_id=np.array([row.query_id is not None for row in rows]),
+            counts=np.array([row.searches or 0 for row in rows]),
+            known_item=wanted > 0,
+            wanted=pair_keys(np.repeat(np.arange(len(rows)), wanted), keys),
+            left_out=np.zeros(len(rows), bool),
+        )
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def nbytes(self) -> int:
+        return len(self) * _BYTES_A_QUERY + 10 * self.wanted.nbytes
+
+    def named(self, position: int) -> dict[str, Any]:
+        """The fields of a `NamedQuery`."""
+        row = self.rows[position]
+        return {"query": row.query, "query_id": row.query_id, "count": row.searches}
+
+
+def current_queries(
+    service: Service, connection: Connection, collection: CollectionRow, query_set: SetRow
+) -> SetQueries:
+    def update(old: SetQueries | None) -> SetQueries:
+        queries = old or SetQueries.of(query_sets.queries_of(connection, query_set))
+        if not query_set.known_items or queries.catalogue_revision == collection.catalogue_revision:
+            return queries
+        left_out = _weeded(connection, collection, queries.rows)
+        return replace(queries, left_out=left_out, catalogue_revision=collection.catalogue_revision)
+
+    # The time tells this set from one that took its id after a backup was restored.
+    return service.cache.refresh(("queries", collection.name, query_set.id, query_set.created_at), update)
+
+
+def _weeded(connection: Connection, collection: CollectionRow, rows: list[QueryRow]) -> Bools:
+    """None is, in a collection that keeps no catalogue."""
+    if not collection.document_count:
+        return np.zeros(len(rows), bool)
+    held = documents.contents(connection, collection.id, {record for row in rows for record in row.wanted or ()})
+    return np.array([row.wanted is not None and held.keys().isdisjoint(row.wanted) for row in rows])
+
+
+@dataclass(frozen=True)
+class Answers:
+    """The reports that count, in order of their `pair_keys`. `rows` index the details that they came from."""
+
+    pairs: Ints
+    rows: Ints
+
+
+@dataclass(frozen=True)
+class Judgements:
+    """One entry for each judged or wanted document of a query, in order of their `pair_keys`."""
+
+    pairs: Ints
+    gains: Floats
+    relevant: Bools
+    """By at least half of the answers."""
+    by_staff: Bools
+    """For each query: whether its standard is staff and graded judgements, rather than readers' answers."""
+    has_any: Bools
+    """For each query."""
+    derived: dict[Any, Any] = field(default_factory=dict)
+    """What was computed from these judgements, and holds as long as they do."""
+
+    def ideal_gain(self, k: int) -> Floats:
+        if ("ideal", k) not in self.derived:
+            self.derived["ideal", k] = ideal_gain(queries_of(self.pairs), self.gains, len(self.has_any), k)
+        return np.asarray(self.derived["ideal", k])
+
+    def equals(self, other: "Judgements") -> bool:
+        names = ("pairs", "gains", "relevant", "by_staff")
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in names)
+
+
+@dataclass(frozen=True)
+class Pool:
+    answers: Answers
+    judgements: Judgements
+    revision: int
+    expired: int
+    """How many reports were past the retention period."""
+
+    @property
+    def nbytes(self) -> int:
+        return 16 * len(self.answers.pairs) + 17 * len(self.judgements.pairs)
+
+
+def pool_of(details: ReportDetails, queries: SetQueries, old: Pool | None) -> Pool:
+    """Keeps the `old` judgements, and so what was derived from them, unless the reports changed them."""
+    cutoff = retention_cutoff(details.collection)
+    expired = np.zeros(details.columns.length, bool) if cutoff is None else details["time"] < cutoff
+    expired &= ~details["staff"]
+    version = details.collection.revision, int(np.count_nonzero(expired))
+    if old is not None and (old.revision, old.expired) == version:
+        return old
+
+    rows, positions = reports_on(details, queries, details["has_document_id"] & ~details["assumed"] & ~expired)
+    graded = details["staff"][rows] | ~np.isnan(_grades(details, rows))
+    by_staff = np.bincount(positions[graded], minlength=len(queries)) > 0
+    counts = (graded == by_staff[positions]) & ~queries.known_item[positions]
+    rows, pairs = rows[counts], pair_keys(positions[counts], details["document"][rows[counts]])
+    order = np.argsort(pairs)
+    answers = Answers(pairs[order], rows[order])
+    judgements = _judgements(details, answers, queries, by_staff & ~queries.known_item)
+    return Pool(answers, old.judgements if old and old.judgements.equals(judgements) else judgements, *version)
+
+
+def _grades(details: ReportDetails, rows: Ints) -> Floats:
+    """A grade from a public page is a reader's yes or no, or one reader could outweigh the staff."""
+    return np.where(details["public_grade"][rows], np.nan, details.grades(rows))
+
+
+def reports_on(details: ReportDetails, queries: SetQueries, usable: Bools) -> tuple[Ints, Ints]:
+    """Reports, with the positions of their queries: by `query_id` where both sides have one, else by wording."""
+    wordings, ids = details.numbers_of("wording", queries.wordings), details.numbers_of("query_id", queries.query_ids)
+    with_id, without_id = (np.flatnonzero(usable & ((details["query_id"] != NONE) == has)) for has in (True, False))
+    matches = [
+        _join(with_id, details["query_id"], ids),
+        _join(with_id, details["wording"], np.where(queries.has_id, NONE, wordings)),
+        _join(without_id, details["wording"], wordings),
+    ]
+    return np.concatenate([rows for rows, _ in matches]), np.concatenate([positions for _, positions in matches])
+
+
+def _join(rows: Ints, of_reports: Ints, of_queries: Ints) -> tuple[Ints, Ints]:
+    """Each of the rows with every query that has its number. Queries with different ids may share a wording."""
+    positions = np.argsort(of_queries)[np.count_nonzero(of_queries == NONE) :]
+    if not len(positions):
+        return rows[:0], positions
+    numbers = of_reports[rows]
+    sizes = np.bincount(of_queries[positions], minlength=numbers.max(initial=0) + 1)
+    first, repeats = (np.cumsum(sizes) - sizes)[numbers], sizes[numbers]
+    if sizes.max() == 1:
+        return rows[repeats > 0], positions[first[repeats > 0]]
+    return np.repeat(rows, repeats), positions[np.repeat(first, repeats) + ordinals(repeats)]
+
+
+def _judgements(details: ReportDetails, answers: Answers, queries: SetQueries, by_staff: Bools) -> Judgements:
+    starts = run_starts(answers.pairs)
+    sizes = run_lengths(starts, len(answers.pairs))
+    grades, said_yes = _grades(details, answers.rows), details["relevant"][answers.rows]
+    gains = np.add.reduceat(np.where(np.isnan(grades), said_yes, grades), starts) / sizes
+    relevant = 2 * np.add.reduceat(said_yes, starts, dtype=np.int64) >= sizes
+
+    wanted = np.sort(queries.wanted)
+    places = np.searchsorted(answers.pairs[starts], wanted)
+    pairs = np.insert(answers.pairs[starts], places, wanted)
+    has_any = np.bincount(queries_of(pairs), minlength=len(queries)) > 0
+    return Judgements(pairs, np.insert(gains, places, 1), np.insert(relevant, places, True), by_staff, has_any)

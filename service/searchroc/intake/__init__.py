@@ -1,1 +1,0 @@
-"""How a report becomes a stored row."""

@@ -1,0 +1,222 @@
+"""Turns a report into the row that is stored, in its collection's descriptor space."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime, timedelta
+from hashlib import blake2b
+
+from sqlalchemy import Connection
+
+from searchroc.access.pseudonyms import Pseudonyms
+from searchroc.descriptors.space import Space
+from searchroc.errors import InvalidInput
+from searchroc.schemas.base import Note
+from searchroc.schemas.reports import Report
+from searchroc.storage import collections, documents, reports, tables
+from searchroc.storage.bulk import CHUNK
+from searchroc.storage.database import Database
+from searchroc.storage.report_writer import ReportWriter
+from searchroc.storage.rows import (
+    MICROS_A_DAY,
+    CollectionRow,
+    ReportRow,
+    now_micros,
+    pack_content,
+    pack_descriptors,
+    pack_scores,
+    to_micros,
+    unpack_content,
+    unpack_descriptors,
+    unpack_scores,
+)
+from searchroc.wording import counted
+
+_SENT_FIELDS = (
+    "query",
+    "relevant",
+    "document_id",
+    "query_id",
+    "grade",
+    "rank",
+    "score",
+    "engine",
+    "reporter",
+    "from_run",
+)
+
+
+def catalogue_for(connection: Connection, collection_id: int, reports: Iterable[Report]) -> dict[str, str]:
+    """The stored content of the documents that these reports name and do not give."""
+    ids = {report.document_id for report in reports if report.document is None and report.document_id}
+    return documents.contents(connection, collection_id, ids)
+
+
+def query_key(query_id: str | None, packed_descriptors: str) -> int:
+    """The same in every process and release, since it keeps a query on its side of a held-out split."""
+    identity = packed_descriptors if query_id is None else "\0" + query_id
+    return int.from_bytes(blake2b(identity.encode(), digest_size=8).digest(), signed=True)
+
+
+def score_report(
+    report: Report,
+    report_id: str,
+    space: Space,
+    pseudonyms: Pseudonyms,
+    catalogue: Mapping[str, str],
+    submitted_by: str | None = None,
+    terms: list[str] | None = None,
+) -> ReportRow:
+    """The descriptors that a scored row uses are added to `terms`, which spares unpacking them again."""
+    query = space.describe(report.query, "query")
+    packed_query = pack_descriptors(query)
+    document: set[str] | None = None
+    if report.document is not None:
+        content: str | None = pack_content(report.document)
+        document = space.describe(report.document, "document")
+    elif not space.takes_text:
+        raise InvalidInput.at("document", "a collection of bare vectors has no catalogue; send the document's vector")
+    elif (content := catalogue.get(report.document_id or "")) is not None:
+        document = space.describe(unpack_content(content), "document")
+    a = b = c = None
+    if document is not None:
+        a = len(query & document)
+        b, c = len(query) - a, len(document) - a
+        if terms is not None:
+            terms += query
+            terms += document
+    return ReportRow(
+        report_id,
+        report.relevant,
+        None if report.reported_at is None else to_micros(report.reported_at),
+        a,
+        b,
+        c,
+        query_key(report.query_id, packed_query),
+        None if report.reporter is None else pseudonyms.hash(report.reporter),
+        report.engine,
+        report.rank,
+        report.from_run,
+        report.grade,
+        report.score,
+        report.document_id,
+        report.query_id,
+        submitted_by,
+        report.document is None,
+        pack_content(report.query),
+        content,
+        packed_query,
+        None if document is None else pack_descriptors(document),
+        report.origin == "staff",
+        pack_scores(report.scores),
+    )
+
+
+def scored_against(row: ReportRow, content: str, document: set[str]) -> ReportRow:
+    query = set(unpack_descriptors(row.query_descriptors))
+    shared = len(query & document)
+    return row._replace(
+        a=shared,
+        b=len(query) - shared,
+        c=len(document) - shared,
+        document=content,
+        document_descriptors=pack_descriptors(document),
+    )
+
+
+def redescribed(row: ReportRow, space: Space) -> ReportRow:
+    """With the descriptors that `space` gives its stored texts."""
+    packed_query = pack_descriptors(space.describe(unpack_content(row.query), "query"))
+    row = row._replace(query_descriptors=packed_query, query_key=query_key(row.query_id, packed_query))
+    if row.document is None:
+        return row
+    return scored_against(row, row.document, space.describe(unpack_content(row.document), "document"))
+
+
+def differences(new: ReportRow, old: ReportRow, *, is_public: bool = False) -> list[str]:
+    """The fields that the caller sent otherwise. A time, a document or a score that it left out never counts."""
+    fields = [name for name in _SENT_FIELDS if getattr(new, name) != getattr(old, name)]
+    # If a submit key's text could equal the catalogue's, the answer would confirm a guess at it.
+    if not new.from_catalogue and (new.document != old.document or (is_public and old.from_catalogue)):
+        fields.append("document")
+    if new.reported_at not in (None, old.reported_at):
+        fields.append("reported_at")
+    if new.from_staff != old.from_staff:
+        fields.append("origin")
+    if new.scores and not unpack_scores(new.scores).items() <= unpack_scores(old.scores).items():
+        fields.append("scores")
+    return fields
+
+
+def as_replacement_of(new: ReportRow, old: ReportRow) -> ReportRow:
+    """`new` as it replaces `old`. Unless it gives its own, it keeps the time, and a same result's text and scores."""
+    if new.from_catalogue and old.document and new.document_id == old.document_id:
+        new = scored_against(new, old.document, set(unpack_descriptors(old.document_descriptors)))
+        new = new._replace(from_catalogue=old.from_catalogue)
+    if old.scores and (new.query, new.document_id, new.document) == (old.query, old.document_id, old.document):
+        new = new._replace(scores=pack_scores(unpack_scores(old.scores) | unpack_scores(new.scores)))
+    return new if new.reported_at is not None else new._replace(reported_at=old.reported_at)
+
+
+def syntax_notes(count: int, example: object) -> list[Note]:
+    """`count` reports are ones that `Space.misreads`, and `example` is the query of one."""
+    message = (
+        f"Search syntax or HTML was read as plain words in {counted(count, 'report')}, such as the one on the query "
+        f"{example!r:.80}, so word overlap may be wrong there. No analyzer expands a wildcard or a range. For other "
+        "syntax and for HTML, reanalyze the collection with a language or `unicode`."
+    )
+    return [Note(code="syntax_read_as_words", message=message)] if count else []
+
+
+CLOCK_SKEW = timedelta(minutes=5)
+"""A report stamped by a clock that runs this far ahead still counts as made now."""
+
+
+def without_future_date(row: ReportRow) -> ReportRow:
+    """For a submit key. A reader's clock may be wrong, so the answer is kept, as if it had come with no time."""
+    if row.reported_at is not None and row.reported_at > to_micros(datetime.now(UTC) + CLOCK_SKEW):
+        return row._replace(reported_at=None)
+    return row
+
+
+def redate_future_reports(database: Database, name: str) -> None:
+    """Where retention is on, a report dated over a day ahead gets today's date, and so expires like any other."""
+    ahead = tables.reports.c.reported_at > now_micros() + MICROS_A_DAY
+    after = 0
+    while True:
+        # The search may be long, so it runs without the lock and is confirmed under it.
+        with database.reading() as connection:
+            found = reports.page(connection, collections.find(connection, name).id, ahead, after=after, limit=CHUNK)
+        if not found:
+            return
+        with database.writing() as connection:
+            ledger = ReportWriter(connection, name)
+            if not ledger.collection.retention_days:
+                return
+            among = tables.reports.c.seq.in_([stored.seq for stored in found])
+            for stored in reports.page(connection, ledger.collection.id, ahead, among, after=after, limit=CHUNK):
+                ledger.replace(stored, stored.row._replace(reported_at=ledger.now))
+            ledger.finish()
+        after = found[-1].seq
+
+
+_MOST_KEPT = 64
+
+
+class Spaces:
+    def __init__(self) -> None:
+        self._built: dict[tuple[int, int, int], Space] = {}
+
+    def of(self, connection: Connection, collection: CollectionRow) -> Space:
+        key = (collection.id, collection.created_at, collection.space_revision)
+        if (space := self._built.get(key)) is None:
+            if len(self._built) >= _MOST_KEPT:
+                self._built.clear()
+            vocabulary = collections.vocabulary_of(connection, collection)
+            space = self._built[key] = Space(
+                collection.analyzer, vocabulary, collection.dimensions, collection.analyzer_version
+            )
+        return space
+
+
+def dimensions_of(collection: CollectionRow) -> int:
+    """N: the number of descriptors that a query or document could have."""
+    return collection.dimensions or collection.descriptor_count
