@@ -1,8 +1,19 @@
 """Errors that a caller can act on. Each carries a stable code and knows nothing of HTTP."""
 
 import difflib
-from collections.abc import Iterable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+Spelling = Callable[[str, str | None], str | None]
+"""How one interface writes a parameter, and perhaps its value: as a flag, say. None if it has no such parameter."""
+
+_PARAMETER = re.compile(r"`(?P<name>\w+)(?:=(?P<value>[^`]+))?`")
+
+
+def respelled(message: str, spelling: Spelling) -> str:
+    """Errors and notes mark a parameter as `min_grade` or `min_grade=2`, which is how the API takes it."""
+    return _PARAMETER.sub(lambda found: spelling(found["name"], found["value"]) or found[0], message)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +35,10 @@ class Fault:
         if self.value is not None:
             place.append(f"value {self.value!r}")
         return f"{', '.join(place)}: {self.message}" if place else self.message
+
+    def respelled(self, spelling: Spelling) -> "Fault":
+        field = self.field and (spelling(self.field, None) or self.field)
+        return replace(self, message=respelled(self.message, spelling), field=field)
 
 
 class SearchrocError(Exception):

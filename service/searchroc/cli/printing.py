@@ -6,21 +6,18 @@ import shlex
 import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 from pydantic_core import to_jsonable_python
 
-from searchroc.errors import Fault
+from searchroc.errors import Fault, respelled
 
 if TYPE_CHECKING:
     from searchroc.schemas.base import Note
 
 # Control characters, line separators, direction overrides, and the surrogates of undecodable file names.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-# Messages name a parameter in backticks, as `min_grade` or `min_grade=2`.
-_PARAMETER = re.compile(r"`(?P<name>\w+)(?:=(?P<value>[^`]+))?`")
 
 
 def printable(text: str) -> str:
@@ -52,22 +49,18 @@ def say_notes(notes: Iterable["Note"]) -> None:
 
 def with_flags(message: str) -> str:
     """The service names parameters, such as `min_grade=2`; the user of this command types --min-grade 2."""
-
-    def as_flag(found: re.Match[str]) -> str:
-        flag = _flag_for(found["name"])
-        return found[0] if flag is None else f"{flag} {shlex.quote(found['value'])}" if found["value"] else flag
-
-    return _PARAMETER.sub(as_flag, message)
+    return respelled(message, _as_flag)
 
 
 def fault_with_flags(fault: Fault) -> str:
-    field = fault.field and (_flag_for(fault.field) or fault.field)
-    return str(replace(fault, message=with_flags(fault.message), field=field))
+    return str(fault.respelled(_as_flag))
 
 
-def _flag_for(parameter: str) -> str | None:
+def _as_flag(parameter: str, value: str | None) -> str | None:
     flag = "--" + parameter.replace("_", "-")
-    return flag if any(flag in each.opts for each in click.get_current_context().command.params) else None
+    if not any(flag in each.opts for each in click.get_current_context().command.params):
+        return None
+    return f"{flag} {shlex.quote(value)}" if value else flag
 
 
 @contextmanager
