@@ -293,3 +293,21 @@ sessions = Table(
     Column("expires_at", BigInteger, nullable=False),
     Index("sessions_key", "key_id", "expires_at"),
 )
+
+# What readers searched for; see `storage.searches`. Of the rows of a day and wording, each search counts in one.
+search_counts = Table(
+    "search_counts",
+    metadata,
+    Column("collection_id", Integer, primary_key=True),
+    Column("day", Integer, primary_key=True),  # as `date.toordinal` counts
+    Column("wording", BigInteger, primary_key=True),  # a hash
+    Column("import_id", Integer, primary_key=True),  # 0 for searches that were posted
+    Column("searches", Integer, nullable=False),
+    Column("empty_known", Integer, nullable=False),
+    Column("empty", Integer, nullable=False),
+    Column("clicked_known", Integer, nullable=False),
+    Column("clicked", Integer, nullable=False),
+    Column("query", Opaque, nullable=False),
+    Column("marks", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
