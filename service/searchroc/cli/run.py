@@ -9,24 +9,29 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 import click
+from pydantic import TypeAdapter, ValidationError
 
 from searchroc import limits
 from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.loading import file_errors
 from searchroc.cli.printing import say, say_json, say_notes
-from searchroc.schemas.base import Note
+from searchroc.schemas.base import EngineName, Note
 from searchroc.schemas.query_sets import SetQuery
 from searchroc.schemas.run_figures import RunFigures
-from searchroc.schemas.runs import QueryResult
+from searchroc.schemas.runs import QueryResult, RunImportSummary
 from searchroc.wording import counted, percent, percent_range
 
+if TYPE_CHECKING:
+    from searchroc.engines.engine import Engine
+
+_DEPTH = 20
 _LISTED_CAUSES = 3
 
 
@@ -91,18 +96,50 @@ def dry_run_lines(result: QueryResult) -> Iterator[str]:
     yield "Dry run: nothing was stored."
 
 
-if TYPE_CHECKING:
-    from searchroc.engines.engine import Engine
+def _as_changes(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    changes = {name.strip(): value for name, equals, value in (pair.partition("=") for pair in pairs) if equals}
+    if len(changes) < len(pairs):
+        raise click.BadParameter("give each setting once, with its value, as in --set title=3 --set tie=0.1")
+    return changes
+
+
+set_option = click.option(
+    "--set",
+    "changes",
+    metavar="SETTING=VALUE",
+    multiple=True,
+    callback=_as_changes,
+    help="Try another value of one of the file's [settings]. May be repeated.",
+)
+engine_file_argument = click.argument(
+    "engine_file", metavar="ENGINE.toml", type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+
+
+def trial_name(name: str | None, live: str) -> str:
+    """For an engine whose values are not those of its file."""
+    if not name or name.strip().casefold() == live.strip().casefold():
+        raise click.UsageError(f"give --name another name than {live!r}, so that a trial is not stored as that engine")
+    return _engine_name(name)
+
+
+def _engine_name(name: str) -> str:
+    try:
+        return TypeAdapter[str](EngineName).validate_python(name)
+    except ValidationError as error:
+        raise click.UsageError(f"--name: {error.errors()[0]['msg']}") from None
 
 
 @click.command()
 @click.argument("collection")
 @click.argument("query_set", metavar="SET")
-@click.argument("engine_file", metavar="ENGINE.toml", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@engine_file_argument
+@set_option
+@click.option("--name", help="Store the run under this engine name instead of the file's. --set needs it.")
 @click.option(
     "--depth",
     type=click.IntRange(1, limits.RUN_DEPTH),
-    default=20,
+    default=_DEPTH,
     show_default=True,
     help="Results to keep of each query.",
 )
@@ -114,6 +151,8 @@ def run(
     collection: str,
     query_set: str,
     engine_file: Path,
+    changes: dict[str, str],
+    name: str | None,
     depth: int,
     accept: bool,
     dry_run: bool,
@@ -132,12 +171,35 @@ def run(
     """
     from searchroc.engines.engine import load_engine
 
-    engine = load_engine(engine_file)
+    engine = load_engine(engine_file, changes)
+    if changes and not dry_run:
+        name = trial_name(name, engine.name)
+    if name is not None:
+        engine = replace(engine, name=_engine_name(name))
     with connected(dict(options)) as client:
         queries = client.get_query_set(collection, query_set).queries
     if dry_run:
         _try_one(engine, queries[0], depth, as_json)
         return
+    stored = store_run(collection, query_set, engine, queries, options, depth=depth, accept=accept)
+    if as_json:
+        say_json(stored)
+        return
+    say_stored(stored)
+    _show_figures(collection, str(stored.id), options)
+
+
+def store_run(
+    collection: str,
+    query_set: str,
+    engine: "Engine",
+    queries: list[SetQuery],
+    options: dict[str, Any],
+    *,
+    depth: int = _DEPTH,
+    accept: bool = False,
+) -> RunImportSummary:
+    """Asks the queries. `options` holds the service's flags."""
     address = ["--url", options["url"]] if options["url"] else []
     with file_errors("write", "the run to a temporary file"), tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"searchroc-run-{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.getpid()}.json")
@@ -148,16 +210,16 @@ def run(
         with _kept_on_failure(path, second_try), connected(dict(options)) as client:
             stored = client.import_run(collection, query_set, path)
     stored.notes += findings.notes()
-    if as_json:
-        say_json(stored)
-        return
+    return stored
+
+
+def say_stored(stored: RunImportSummary) -> None:
     say(
         f"Stored the run {stored.id} of {stored.engine}: {counted(stored.queries, 'query', 'queries')}, "
         f"{stored.empty_queries:,} empty, {stored.failed_queries:,} failed."
         + (" Later runs are checked against it." if stored.accepted else "")
     )
     say_notes(stored.notes)
-    _show_figures(collection, str(stored.id), options)
 
 
 def _show_figures(collection: str, run_id: str, options: dict[str, Any]) -> None:

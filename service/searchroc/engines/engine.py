@@ -5,6 +5,7 @@ import json
 import re
 import ssl
 from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,12 @@ import httpx
 
 from searchroc import __version__
 from searchroc.engines.answers import Answer, JsonReader, SruReader
-from searchroc.engines.engine_file import KINDS, EngineFile, Fields, parse_engine_file
+from searchroc.engines.engine_file import KINDS, SETTING_NAME, EngineFile, Fields, Value, as_sent, parse_engine_file
 from searchroc.engines.secrets import Secrets
 from searchroc.errors import InvalidInput
 
 QUERY, DEPTH = "{query}", "{depth}"
+_SETTING = re.compile(rf"(?<!\$)\{{({SETTING_NAME})\}}")  # ${NAME} is a variable
 _CQL_SPECIAL = re.compile(r'["\\*?^]')
 _CQL_STRING_OR_QUERY = re.compile(r'("(?:\\.|[^"\\])*")|\{query\}')
 
@@ -103,38 +105,74 @@ class Engine:
         return [self.secrets.hide(line) for line in lines]
 
 
-def load_engine(path: Path) -> Engine:
+def load_engine(path: Path, changes: Mapping[str, str] | None = None) -> Engine:
+    """`changes` gives some settings other values, as they are typed."""
+    return engine_of(read_engine_file(path), path, changes)
+
+
+def read_engine_file(path: Path) -> EngineFile:
+    with _naming_the_file(path, Secrets()):
+        return parse_engine_file(path)
+
+
+def engine_of(written: EngineFile, path: Path, changes: Mapping[str, str] | None = None) -> Engine:
     secrets = Secrets()
+    with _naming_the_file(path, secrets):
+        return _engine(_with_values(written, written.values(changes or {})), path.parent, secrets)
+
+
+@contextmanager
+def _naming_the_file(path: Path, secrets: Secrets) -> Iterator[None]:
     try:
-        return _engine(parse_engine_file(path), path.parent, secrets)
+        yield
     except InvalidInput as error:
         raise InvalidInput(f"the engine file {path} cannot be used: {secrets.hide(error.detail)}") from None
 
 
+def _with_values(written: EngineFile, values: Mapping[str, Value]) -> EngineFile:
+    """Before the secrets and the query go in, so that nothing in them is taken for a setting."""
+    used = {
+        name for _, text in named_texts([written.url, written.params, written.body]) for name in _SETTING.findall(text)
+    }
+    if unused := [name for name in values if name not in used]:
+        raise InvalidInput(f"the setting `{unused[0]}` is never used; put {{{unused[0]}}} in `url`, `params` or `body`")
+
+    def in_text(text: str, escape: Callable[[str], str] = str) -> str:
+        return _SETTING.sub(lambda found: escape(as_sent(values[found[1]])) if found[1] in values else found[0], text)
+
+    def in_json(text: str) -> Value:
+        alone = _SETTING.fullmatch(text)
+        return values.get(alone[1], text) if alone else in_text(text)
+
+    url = in_text(written.url, lambda value: quote(value, safe=""))
+    filled = {"url": url, "params": map_texts(written.params, in_text), "body": map_texts(written.body, in_json)}
+    return written.model_copy(update=filled)
+
+
 def _engine(written: EngineFile, folder: Path, secrets: Secrets) -> Engine:
     sent = written.model_dump(include={"params", "body", "headers", "username", "password"})
-    settings = written.model_copy(update=map_texts(sent, secrets.expand))
-    kind = KINDS[settings.kind]
-    fields = replace(kind.fields, **settings.model_dump(include=set(asdict(kind.fields)), exclude_none=True))
-    origin, path, in_url = _split_url(settings.url, secrets)
+    file = written.model_copy(update=map_texts(sent, secrets.expand))
+    kind = KINDS[file.kind]
+    fields = replace(kind.fields, **file.model_dump(include=set(asdict(kind.fields)), exclude_none=True))
+    origin, path, in_url = _split_url(file.url, secrets)
     address = str(origin.copy_with(userinfo=b"")).rstrip("/") + path
-    request = _request(settings, fields, address, in_url)
-    headers = _headers(settings, origin)
+    request = _request(file, fields, address, in_url)
+    headers = _headers(file, origin)
     for name, value in (*request.params, *named_texts(request.body)):
         secrets.add_parameter(name, value)
     for name, value in headers.items():
         secrets.add_header(name, value)
     return Engine(
-        settings.name,
+        file.name,
         origin,
         request,
         headers,
-        _certificates(folder / settings.ca_file) if settings.ca_file else None,
-        SruReader(fields).read if settings.kind == "sru" else JsonReader(fields, kind.incomplete).read,
+        _certificates(folder / file.ca_file) if file.ca_file else None,
+        SruReader(fields).read if file.kind == "sru" else JsonReader(fields, kind.incomplete).read,
         secrets,
-        settings.concurrency,
-        settings.per_second,
-        settings.timeout,
+        file.concurrency,
+        file.per_second,
+        file.timeout,
     )
 
 
@@ -159,26 +197,26 @@ def _split_url(written: str, secrets: Secrets) -> tuple[httpx.URL, str, list[tup
     return origin, parts["path"], params + [(name, secrets.expand(value)) for name, value in written_params]
 
 
-def _request(settings: EngineFile, fields: Fields, address: str, in_url: list[tuple[str, str]]) -> RequestTemplate:
-    kind = KINDS[settings.kind]
-    params = [(name, value) for name, value in in_url if name not in settings.params] + _pairs(settings.params)
-    placed = _placeholders([address, [value for _, value in params], settings.body])
+def _request(file: EngineFile, fields: Fields, address: str, in_url: list[tuple[str, str]]) -> RequestTemplate:
+    kind = KINDS[file.kind]
+    params = [(name, value) for name, value in in_url if name not in file.params] + _pairs(file.params)
+    placed = _placeholders([address, [value for _, value in params], file.body])
 
     def still_needed(assumed: Mapping[str, Any], given: Container[str]) -> dict[str, Any]:
         """Not what the file sets itself, nor a second place for the query or the depth."""
         return {name: each for name, each in assumed.items() if name not in given and not _placeholders(each) & placed}
 
-    params += _pairs(still_needed(kind.params(fields), {*dict(in_url), *settings.params}))
-    body = settings.body
+    params += _pairs(still_needed(kind.params(fields), {*dict(in_url), *file.params}))
+    body = file.body
     if kind.body:
         body = (body or {}) | still_needed(kind.body, body or {})
-    if settings.kind == "sru":
+    if file.kind == "sru":
         params = [(name, quote_cql_terms(value) if name == "query" else value) for name, value in params]
     if QUERY not in _placeholders([address, [value for _, value in params], body]):
         raise InvalidInput(
             'nothing says where the query goes; put "{query}" in `params` or `body`, as in params = { q = "{query}" }'
         )
-    return RequestTemplate(settings.kind, address, params, body)
+    return RequestTemplate(file.kind, address, params, body)
 
 
 def _placeholders(value: object) -> set[str]:
@@ -188,21 +226,21 @@ def _placeholders(value: object) -> set[str]:
 def _pairs(params: Mapping[str, Any]) -> list[tuple[str, str]]:
     """A list repeats its parameter, so an empty one leaves it out."""
     return [
-        (name, str(each).lower() if isinstance(each, bool) else str(each))
+        (name, as_sent(each))
         for name, value in params.items()
         for each in (value if isinstance(value, list) else [value])
     ]
 
 
-def _headers(settings: EngineFile, origin: httpx.URL) -> httpx.Headers:
-    accepted = "application/xml, text/xml, */*" if settings.kind == "sru" else "application/json"
+def _headers(file: EngineFile, origin: httpx.URL) -> httpx.Headers:
+    accepted = "application/xml, text/xml, */*" if file.kind == "sru" else "application/json"
     headers = httpx.Headers({"User-Agent": f"searchroc/{__version__}", "Accept": accepted})
-    if settings.password and settings.username is None:
+    if file.password and file.username is None:
         raise InvalidInput("`password` needs a `username`")
-    if settings.username is not None or origin.userinfo:
-        login = f"{settings.username or origin.username}:{settings.password or origin.password}"
+    if file.username is not None or origin.userinfo:
+        login = f"{file.username or origin.username}:{file.password or origin.password}"
         headers["Authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
-    for position, (name, value) in enumerate(settings.headers.items(), 1):
+    for position, (name, value) in enumerate(file.headers.items(), 1):
         if not (_HEADER_NAME.fullmatch(name) and value.isascii() and value.isprintable()):
             raise InvalidInput(f"entry {position} of `headers` holds a character that no header may, such as an accent")
         headers[name] = value.strip()

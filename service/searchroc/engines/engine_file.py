@@ -1,14 +1,16 @@
 """An engine file as it is written, and what each kind of engine assumes."""
 
 import json
+import math
 import re
 import tomllib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import Field, JsonValue, Strict, ValidationError, field_validator
+from pydantic import Field, JsonValue, Strict, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from searchroc import limits
@@ -99,6 +101,56 @@ KINDS = {
 }
 
 
+Value = bool | int | float | str
+SETTING_NAME = r"[^\W\d][\w-]*"
+
+
+def as_sent(value: Value) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+class Setting(Input):
+    """Something that may change: any number in a range, or one of some choices."""
+
+    value: Value
+    low: Annotated[float, Strict()] | None = Field(default=None, alias="from")
+    high: Annotated[float, Strict()] | None = Field(default=None, alias="to")
+    log: bool = False
+    """From 1 to 10 is as far as from 0.1 to 1, which suits a boost."""
+    choices: list[Value] | None = None
+
+    @model_validator(mode="after")
+    def _holds_its_value(self) -> Self:
+        if self.choices is not None:
+            if self.log or (self.low, self.high) != (None, None):
+                raise ValueError("give either `choices`, or `from` and `to`")
+            if len(self.choices) < 2 or len(set(map(as_sent, self.choices))) < len(self.choices):
+                raise ValueError("`choices` needs two or more, each given once")
+        elif self.low is None or self.high is None:
+            raise ValueError("say what it may be, with `from` and `to`, or with `choices`")
+        elif self.low >= self.high:
+            raise ValueError("`from` must be less than `to`")
+        elif self.log and self.low <= 0:
+            raise ValueError("with `log`, `from` must be above 0")
+        self.value = self.read(as_sent(self.value))
+        return self
+
+    def read(self, text: str) -> Value:
+        """The value that a text stands for, if it is allowed."""
+        number = math.nan
+        with suppress(ValueError):
+            number = float(text)
+        if self.choices:
+            spelt_so = [each for each in self.choices if as_sent(each) == text]
+            if found := spelt_so or [each for each in self.choices if each == number]:
+                return found[0]
+            raise ValueError(f"the value is none of its choices: {', '.join(map(as_sent, self.choices))}")
+        assert self.low is not None and self.high is not None
+        if not self.low <= number <= self.high:
+            raise ValueError(f"the value must be a number in its range, from {self.low:g} to {self.high:g}")
+        return int(number) if number.is_integer() else number
+
+
 class EngineFile(Input):
     name: EngineName
     kind: Annotated[str, Name]
@@ -119,6 +171,28 @@ class EngineFile(Input):
     concurrency: Annotated[int, Strict(), Field(ge=1, le=limits.ENGINE_CONCURRENCY)] = 4
     per_second: Annotated[float, Field(ge=0.01)] | None = None
     timeout: Annotated[float, Field(gt=0, le=3_600)] = 20
+    settings: dict[str, Setting] = Field(default={})
+    """Each is filled in where its `{name}` stands."""
+
+    def values(self, changes: Mapping[str, str]) -> dict[str, Value]:
+        """Of every setting: the file's own, unless `changes` has another."""
+        values = {name: setting.value for name, setting in self.settings.items()}
+        for name, text in changes.items():
+            if name not in values:
+                raise InvalidInput(f"its [settings] have no `{name}`. {suggestion(name, values) if values else ''}")
+            try:
+                values[name] = self.settings[name].read(text)
+            except ValueError as error:
+                raise InvalidInput(f"{name}={text}: {error}") from None
+        return values
+
+    @field_validator("settings")
+    @classmethod
+    def _usable_names(cls, settings: dict[str, Setting]) -> dict[str, Setting]:
+        for name in settings:
+            if name in ("query", "depth") or not re.fullmatch(SETTING_NAME, name):
+                raise ValueError(f"{name!r} cannot name a setting; use a word of your own, such as title_boost")
+        return settings
 
     @field_validator("kind")
     @classmethod
@@ -147,7 +221,7 @@ class EngineFile(Input):
 
 
 def parse_engine_file(path: Path) -> EngineFile:
-    """No message quotes a setting's value, which may be a password."""
+    """No message quotes a key's value, which may be a password."""
     try:
         with path.open("rb") as file:
             content = file.read(limits.ENGINE_FILE_BYTES + 1)
@@ -163,16 +237,23 @@ def parse_engine_file(path: Path) -> EngineFile:
     except RecursionError:
         raise InvalidInput("it is nested too deeply") from None
     except ValidationError as error:
-        raise InvalidInput("; ".join(map(_fault, error.errors()[:5]))) from None
+        raise InvalidInput("; ".join(dict.fromkeys(map(_fault, error.errors()[:5])))) from None
 
 
 def _fault(error: ErrorDetails) -> str:
-    setting = ".".join(map(str, error["loc"][:2]))
+    place = error["loc"]
+    is_setting = place[0] == "settings" and len(place) > 1
+    key = ".".join(map(str, place[: 3 if is_setting else 2]))
+    if is_setting and error["type"] in ("model_type", "extra_forbidden"):
+        return (
+            f"`{key}`: a setting reads like {{ value = 2, from = 0.1, to = 10 }}, or has `choices`. "
+            "The file's other keys go above [settings]"
+        )
     if error["type"] == "missing":
-        return f"`{setting}` is missing"
+        return f"`{key}` is missing"
     if error["type"] == "extra_forbidden":
-        nearest = suggestion(setting, EngineFile.model_fields)
-        return f"there is no setting `{setting}`. {nearest} The engine's own parameters go in `params`"
+        nearest = suggestion(key, EngineFile.model_fields)
+        return f"there is no key `{key}`. {nearest} The engine's own parameters go in `params`"
     if error["type"] == "string_type":
-        return f"`{setting}`: write a text, in quotes"
-    return f"`{setting}`: {error['msg'].removeprefix('Value error, ')}"
+        return f"`{key}`: write a text, in quotes"
+    return f"`{key}`: {error['msg'].removeprefix('Value error, ')}"
