@@ -135,11 +135,11 @@ def test_the_summary_shows_the_service_s_figures(sqlite_server, books):
     options = {"measure": "dice", "threshold": 0.4, "confidence": 0.9}
     flags = [f"--{name}={value}" for name, value in options.items()]
     area, rates = books.get("auc", measure="dice", confidence=0.9), books.get("error-rates", **options)
-    advice = books.get("recommendation", **options, holdout=0.5)
-    whole = answer(sqlite_server, "summary", books.name, *flags, "--holdout=0.5")
+    advice = books.get("recommendation", **options, folds=3)
+    whole = answer(sqlite_server, "summary", books.name, *flags, "--folds=3")
     assert whole == {"auc": area, "error_rates": rates, "recommendation": advice}
 
-    text = " ".join(printed(sqlite_server, "summary", books.name, *flags, "--holdout=0.5").split())
+    text = " ".join(printed(sqlite_server, "summary", books.name, *flags, "--folds=3").split())
     assert "160 reports on 40 queries" in text and "90% interval" in text
     assert "ROC curve {:.3f} {:.3f} to {:.3f}".format(area["auc"], *area["interval"]) in text
     for label, rate, errors, total in (
@@ -148,7 +148,7 @@ def test_the_summary_shows_the_service_s_figures(sqlite_server, books):
     ):
         low, high = rates[f"{rate}_interval"]
         assert f"{label} {rates[rate]:.1%} {low:.1%} to {high:.1%} {rates[errors]} of {rates['sample'][total]}" in text
-    assert f"Recommendation: {advice['verdict']}" in text and advice["explanation"] in text
+    assert f"Recommendation: {advice['verdict']}" in text and " ".join(advice["explanation"].split()) in text
 
 
 def test_the_summary_of_nothing_shows_no_figure_and_says_why_once(sqlite_server, books):

@@ -42,7 +42,7 @@ def test_the_overview_gives_the_apis_figures_for_the_selection(service):
     sample, (low, high) = area["sample"], area["interval"]
     assert f"relevant {sample['relevant'] / sample['reports']:.0%} of the time" in words
     assert f"The area of ochiai is {area['auc']:.3f} ({low:.3f} to {high:.3f})" in words
-    assert all(each in words for each in demo.get("recommendation", **selection)["paragraphs"])
+    assert all(each in words for each in demo.get("recommendation", **selection)["explanation"].split("\n\n"))
 
 
 def test_three_reports_get_no_verdict(service):

@@ -178,7 +178,7 @@ def test_a_new_report_or_setting_shows_at_once(service):
     assert "No recent reports" in page_words(collection)
     assert "Search got worse" in page_words(collection.add(week_of_reports(1, 3)))
     ok(collection.request("PATCH", json={"measure": "ochiai", "threshold": 0.123}))
-    assert collection.get("recommendation")["paragraphs"][0] in page_words(collection)
+    assert collection.get("recommendation")["explanation"].split("\n\n")[0] in page_words(collection)
 
 
 @pytest.mark.parametrize(

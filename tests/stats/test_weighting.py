@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from searchroc.stats import change
+from searchroc.stats.area import estimate_area
+from searchroc.stats.rates import share_relevant
 from searchroc.stats.sample import from_reports
 from searchroc.stats.weighting import Weighted, answer_weights
 
@@ -24,10 +25,13 @@ def test_the_weighted_area_is_scikit_learns(seed):
 def test_equal_weights_give_the_figures_from_counts(seed):
     reports = drawn(seed, np.full(200, 0.5))
     sample, ranking = from_reports(reports.levels, reports.relevant, reports.clusters)
-    pairs = (reports.area(), change.area_figure(sample, ranking)), (reports.share(), change.share_figure(sample))
-    for ours, theirs in pairs:
-        assert (ours.value, ours.independent_variance) == pytest.approx((theirs.value, theirs.independent_variance))
-        assert ours.deviations == pytest.approx(theirs.deviations)
+    area, share = estimate_area(sample.independent(), ranking), share_relevant(sample)
+    for ours, value, variance, deviations in (
+        (reports.area(), area.value, area.variance, sample.deviations(area.placements.influence).sum(axis=1)),
+        (reports.share(), share.value, share.value * (1 - share.value) / 200, share.deviations),
+    ):
+        assert (ours.value, ours.independent_variance) == pytest.approx((value, variance))
+        assert ours.deviations == pytest.approx(deviations)
 
 
 def test_each_weight_follows_from_its_querys_and_its_reporters_reports_that_week():

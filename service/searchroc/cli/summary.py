@@ -33,7 +33,7 @@ def summary(collection: str, as_json: bool, **options: Any) -> None:
     _show_sample(rates)
     say()
     say(f"Recommendation: {_verdict(advice)}")
-    for paragraph in advice.paragraphs or [advice.explanation]:
+    for paragraph in advice.explanation.split("\n\n"):
         _show_paragraph(paragraph)
         say()
     say("With the current setting")
@@ -73,8 +73,8 @@ def _figures(area: Area, rates: ErrorRates) -> list[tuple[str, ...]]:
 
 
 def _verdict(advice: Recommendation) -> str:
-    if advice.verdict == "insufficient_data":
-        return "no useful setting" if advice.outcome == "no_useful_setting" else "insufficient data"
+    if advice.verdict not in ("switch", "keep"):
+        return advice.verdict.replace("_", " ")
     # Every digit of the threshold, so that it can be sent back.
     return f"{advice.verdict} (measure {advice.measure}, threshold {advice.threshold})"
 

@@ -241,8 +241,6 @@ class RecommendationOptions(_OneSetting, total=False):
     rule: str | None
     folds: int | None
     seed: int | None
-    holdout: float | None
-    split: str | None
 
 
 class ReportContent(TypedDict, total=False):

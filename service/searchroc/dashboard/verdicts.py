@@ -94,7 +94,7 @@ def change(check: Check, shifts: list[Shift]) -> Verdict:
     if check.status == "degraded" or unmended(shifts):
         basis = "Word overlap" if any_measure(check.measure).is_counted else check.measure
         return Verdict(f"{basis} tells less")
-    tested = [each.p_value is not None for each in check.all_conditions]
+    tested = [each.p_value is not None for each in check.conditions]
     if not any(tested):
         return Verdict("Nothing to compare with yet")
     # The check looks for a fall only, and finding none is no proof that there is none.
@@ -115,7 +115,7 @@ def shift_text(shift: Shift, measure: str) -> str:
 
 def advice(recommendation: Recommendation) -> Verdict:
     measure, threshold = recommendation.measure, threshold_text(recommendation.rounded_threshold)
-    if recommendation.outcome == "no_useful_setting":
+    if recommendation.verdict == "no_useful_setting":
         return Verdict("No setting was shown to be useful")
     if recommendation.verdict == "insufficient_data":
         return Verdict("Too few reports to recommend anything")

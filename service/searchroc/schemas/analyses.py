@@ -5,10 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from searchroc.schemas import parameters
 from searchroc.schemas.base import Interval, Output
 from searchroc.schemas.cautions import Cautioned
-from searchroc.schemas.echo import echoes
 
 
 class Sample(Output):
@@ -33,6 +31,7 @@ class Analysis(Cautioned):
     last: str | None = None
     engine: str | None = None
     max_rank: int | None = None
+    origin: str | None = None
     dimensions: int | None = None
     sample: Sample
 
@@ -40,6 +39,7 @@ class Analysis(Cautioned):
 class InferredAnalysis(Analysis):
     confidence: float
     cluster: str
+    interval_method: str
 
 
 class Rates(Output):
@@ -71,9 +71,9 @@ class PartRates(Cautioned, Rates):
     sample: Sample
 
 
-@echoes(parameters.ErrorRateParams)
 class ErrorRates(InferredAnalysis, Rates):
     measure: str
+    candidates: int | None
     false_match_probability: float | None
     """The chance of at least one false match among `candidates` non-relevant documents."""
 
@@ -90,9 +90,11 @@ class RocPoint(Output):
     fnmr: float | None
 
 
-@echoes(parameters.RocParams)
 class Roc(InferredAnalysis):
     measure: str
+    kernel: str | None
+    bandwidth: float | None
+    max_points: int
     bandwidths: Bandwidths | None
     points: list[RocPoint]
 
@@ -103,9 +105,14 @@ class PartialArea(Output):
     """McClish's: 0.5 is chance and 1 is perfect."""
 
 
-@echoes(parameters.AreaParams)
 class Area(InferredAnalysis):
     measure: str | None
+    method: str
+    kernel: str | None
+    bandwidth: float | None
+    integration: str | None
+    max_fmr: float | None
+    null_area: float
     auc: float | None
     """The chance that a relevant report is nearer than a non-relevant one; ties count half."""
     standard_error: float | None
@@ -121,13 +128,14 @@ class Area(InferredAnalysis):
     bandwidths: Bandwidths | None
 
 
-@echoes(parameters.EquivalenceOptions)
 class Degrees(Output):
     """Which measures rank alike."""
 
     measures: list[str]
     k: int | None
     tolerance: float
+    tie_penalty: float
+    absence_penalty: float
     matrix: list[list[float]] | None
     """d_k, in the order of `measures`."""
     groups: list[list[str]] | None

@@ -2,12 +2,8 @@
 
 from typing import Literal
 
-from pydantic import Field
-
-from searchroc.schemas import parameters
 from searchroc.schemas.analyses import InferredAnalysis, PartRates, Sample
 from searchroc.schemas.base import Interval, Output
-from searchroc.schemas.echo import echoes
 
 
 class MeasureArea(Output):
@@ -47,7 +43,6 @@ class OverallTest(Output):
     p_value: float | None
 
 
-@echoes(parameters.ComparisonParams)
 class Comparison(InferredAnalysis):
     measures: list[str]
     areas: list[MeasureArea]
@@ -64,9 +59,9 @@ class SplitAnalysis(InferredAnalysis):
     split: str
 
 
-@echoes(parameters.ThresholdParams)
 class ThresholdChoice(SplitAnalysis):
     measure: str
+    kernel: str | None
     threshold: float | None
     training: PartRates
     """Errors on the reports that chose the threshold; they flatter it."""
@@ -88,9 +83,9 @@ class StudyRow(Output):
     held_out_fnmr: float | None
 
 
-@echoes(parameters.StudyParams)
 class Study(SplitAnalysis):
     measures: list[str]
+    threshold: float | None
     training_reports: int
     held_out_reports: int
     rows: list[StudyRow]
@@ -162,33 +157,30 @@ class BestScore(Output):
     """Null without ranks, and for the engine's own score or rank."""
 
 
-Outcome = Literal["change_measure", "change_threshold", "keep", "no_useful_setting", "too_few_reports"]
+Advice = Literal["switch", "keep", "no_useful_setting", "insufficient_data"]
 
 
-@echoes(parameters.RecommendationParams)
-class Recommendation(SplitAnalysis):
-    verdict: Literal["switch", "keep", "insufficient_data"]
-    """`insufficient_data` whenever the reports support no setting, the current one included."""
-    outcome: Outcome | None = None
-    """The verdict in more detail."""
+class Recommendation(InferredAnalysis):
+    rule: str
+    target: float | None
+    tolerance: float
+    folds: int
+    seed: int
+    verdict: Advice
+    """`no_useful_setting` when the reports support no setting, the current one included."""
     measure: str
     """The measure to use: the current one unless the verdict is `switch`."""
     threshold: float
     rounded_threshold: float
     """A short decimal that matches the same reports."""
     explanation: str
-    paragraphs: list[str] = Field(default_factory=list)
-    """The explanation in parts. The first is the decision, in two sentences."""
-    folds: int | None = None
-    """Null when one part was kept back instead."""
-    holdout: float
-    """The share kept back at a time."""
+    """In paragraphs with an empty line between them. The first is the decision, in two sentences."""
     held_out: PartRates
     """The errors to expect with `measure` and `threshold`.
 
     Each fold is judged at the threshold that the others chose. Those vary, so the intervals reach over `in_sample`'s.
     """
-    in_sample: PartRates | None = None
+    in_sample: PartRates
     """The errors of exactly this setting on all the reports; they flatter it if they chose it."""
     patch: Setting | None
     """The body of the PATCH to the collection that adopts a `switch`."""

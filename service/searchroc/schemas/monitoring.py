@@ -5,22 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from searchroc.schemas import parameters
 from searchroc.schemas.analyses import InferredAnalysis
 from searchroc.schemas.base import Interval, Output
-from searchroc.schemas.echo import echoes
-
-# Programs written for version 0.1 import these from here.
-from searchroc.schemas.ranking import (  # noqa: F401
-    EngineDifference,
-    EngineFigures,
-    Engines,
-    FailingQueries,
-    FailingQuery,
-    Mismatch,
-    Mismatches,
-    RankShare,
-)
 
 
 class Figures(Output):
@@ -59,15 +45,15 @@ class Shift(Output):
     """Whether a later rise made up for this fall; null for a rise."""
 
 
-@echoes(parameters.TrendParams)
 class Trend(InferredAnalysis):
     measure: str
     threshold: float
+    interval: str
     periods: list[Period]
     shifts: list[Shift] = Field(default=[])
 
 
-class AnyCondition(Output):
+class Condition(Output):
     name: str
     value: float | None
     """In the window."""
@@ -81,22 +67,21 @@ class AnyCondition(Output):
     failed: bool
 
 
-class Condition(AnyCondition):
-    name: Literal["min_auc", "max_fmr", "max_fnmr", "auc_fell", "share_relevant_fell"]
-
-
-@echoes(parameters.CheckParams)
 class Check(InferredAnalysis):
     measure: str
     threshold: float
     baseline: str
+    min_auc: float | None
+    max_fmr: float | None
+    max_fnmr: float | None
+    min_reports: int
+    max_silence: str | None
+    false_alarm_rate: float
     status: Literal["silent", "insufficient_data", "degraded", "ok"]
     search_is_worse: bool = False
     """Whether it is `degraded` because readers say yes less often, or the engine's order got worse."""
     reasons: list[str]
-    all_conditions: list[AnyCondition] = Field(default=[])
     conditions: list[Condition]
-    """Without `order_fell`, which the client of version 0.1 would refuse."""
     last_report_at: datetime | None
     window: Figures
     before: Figures

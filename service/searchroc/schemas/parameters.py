@@ -127,8 +127,6 @@ class ComparisonParams(Inference):
 Rule = Annotated[Literal["youden", "equal_error", "fmr", "fnmr"], Name]
 Split = Annotated[Literal["query", "time"], Name]
 
-DEFAULT_HOLDOUT, DEFAULT_FOLDS = 0.3, 5
-
 
 class Targeted(Input):
     target: Proportion | None = None
@@ -136,7 +134,7 @@ class Targeted(Input):
 
 
 class HeldOut(Targeted):
-    holdout: float = Field(DEFAULT_HOLDOUT, ge=0, lt=1)
+    holdout: float = Field(0.3, ge=0, lt=1)
     """The share kept back to check the choice."""
     split: Split = "query"
     """Keep back whole queries, or the latest reports."""
@@ -162,14 +160,10 @@ class StudyParams(HeldOut, Inference):
 class RecommendationParams(Grouping, Targeted, OneSetting):
     rule: Rule = "youden"
     """How to choose a threshold."""
-    folds: int | None = Field(None, ge=2, le=10)
-    """Deal the queries into this many groups, each of which tests what the others choose; 5 unless given."""
+    folds: int = Field(5, ge=2, le=10)
+    """Deal the queries into this many groups, each of which tests what the others choose."""
     seed: int = Field(0, ge=0, lt=2**32)
     """Another number deals the queries differently."""
-    holdout: float | None = Field(None, ge=0, lt=1)
-    """In place of folds, keep back this share as the only test; 0.3 if only `split` is given."""
-    split: Split | None = None
-    """In place of folds, keep back whole queries, or the latest reports."""
 
 
 ConditionName = Annotated[

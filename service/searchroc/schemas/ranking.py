@@ -2,10 +2,8 @@
 
 from typing import Literal
 
-from searchroc.schemas import parameters
 from searchroc.schemas.analyses import Analysis, InferredAnalysis
 from searchroc.schemas.base import Interval, Output
-from searchroc.schemas.echo import echoes
 from searchroc.schemas.reports import ContentOut, Counts
 
 
@@ -59,9 +57,10 @@ class EngineFigures(Output):
     differences: list[EngineDifference] | None
 
 
-@echoes(parameters.EngineParams)
 class Engines(InferredAnalysis):
     measure: str
+    k: int
+    against: str | None
     engines: list[EngineFigures]
 
 
@@ -106,9 +105,10 @@ class Mismatch(Output):
     """The catalogue's title and keywords, if they have changed so that this is a mismatch no more."""
 
 
-@echoes(parameters.MismatchParams)
 class Mismatches(InferredAnalysis):
     measure: str
+    kind: str | None
+    max_dissimilarity: float | None
     total: int
     items: list[Mismatch]
     next: str | None
@@ -147,7 +147,6 @@ class Synonym(Output):
     example: SynonymExample
 
 
-@echoes(parameters.SynonymParams)
 class Synonyms(Analysis):
     total: int
     items: list[Synonym]

@@ -44,6 +44,13 @@ def place(sample: Sample, ranking: Ranking) -> Placements:
     return Placements(influence, twice_u / 2, twice_u / (2 * m * n))
 
 
+def area_of(ranking: Ranking, counts: Ints) -> float:
+    """The area alone, for choosing among many rankings; 0.5 unless the counts hold both classes."""
+    others, relevant = ranking.by_level(counts).T
+    pairs = int(others.sum()) * int(relevant.sum())
+    return int(others @ (2 * relevant.cumsum() - relevant)) / (2 * pairs) if pairs else 0.5
+
+
 def estimate_area(sample: Sample, ranking: Ranking) -> Area:
     """P(relevant is nearer) + P(tie)/2, with its variance. Needs reports of both classes."""
     placements = place(sample, ranking)

@@ -13,12 +13,9 @@ from math import inf, sqrt
 import numpy as np
 from scipy import special
 
-from searchroc.stats.area import estimate_area
 from searchroc.stats.arrays import Bools, Floats, Ints, sum_by
 from searchroc.stats.inference import Estimate, effective_count, upper_tail
-from searchroc.stats.ranking import Ranking
-from searchroc.stats.rates import Rate, share_relevant
-from searchroc.stats.sample import Sample
+from searchroc.stats.rates import Rate
 
 
 @dataclass(frozen=True)
@@ -34,24 +31,6 @@ class Figure:
     def worst_variance(self, true_value: float) -> float:
         """Birnbaum and Klose's bound, for data with no spread of its own."""
         return true_value * (1 - true_value) / self.units
-
-
-def area_figure(sample: Sample, ranking: Ranking) -> Figure | None:
-    if min(sample.units) < 2:
-        return None
-    independent = estimate_area(sample.independent(), ranking)
-    clusters = sample.clustering.clusters.labels if sample.clustering else None
-    deviations = sample.deviations(independent.placements.influence).sum(axis=1) if sample.clustering else None
-    return Figure(independent.value, min(sample.units), independent.variance or 0.0, clusters, deviations)
-
-
-def share_figure(sample: Sample) -> Figure | None:
-    rate = share_relevant(sample)
-    clusters = sample.clustering.clusters.labels if sample.clustering else None
-    units = rate.total if clusters is None else len(clusters)
-    if rate.value is None or units < 2:
-        return None
-    return Figure(rate.value, units, rate.value * (1 - rate.value) / rate.total, clusters, rate.deviations)
 
 
 def _degrees_of_freedom(deviations: Floats | None, units: int) -> float:

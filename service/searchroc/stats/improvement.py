@@ -51,13 +51,7 @@ def _test(sample: Sample, gain: float, influence: Influence) -> Gain:
     return _gain(_estimate(sample, gain, influence), min(sample.units))
 
 
-def area_gain(sample: Sample, new: Ranking, current: Ranking) -> Gain:
-    """On one sample. Needs reports of both classes."""
-    first, second = place(sample, new), place(sample, current)
-    return _test(sample, first.area - second.area, first.influence - second.influence)
-
-
-def area_gain_over_folds(folds: Sequence[tuple[Sample, Ranking, Ranking]]) -> Gain:
+def area_gain(folds: Sequence[tuple[Sample, Ranking, Ranking]]) -> Gain:
     """Of each fold's new ranking over its current one, as a mean weighted by the folds' sizes.
 
     Areas are compared within a fold, since folds may choose measures with different scales.

@@ -122,10 +122,6 @@ class Errors:
         return self.fmr.total - self.fmr.events
 
     @property
-    def share_matching(self) -> float | None:
-        return _share(self.true_matches + self.fmr.events, self.fmr.total + self.fnmr.total)
-
-    @property
     def sensitivity(self) -> float | None:
         return _share(self.true_matches, self.fnmr.total)
 

@@ -114,7 +114,7 @@ def test_answers_that_are_noise_support_no_setting(sqlite_server):
     random = Random(1)
     noise = [report | {"relevant": random.random() < 0.5} for report in simulated(3000, queries=200)]
     answer = sqlite_server.new_collection().add(noise).get("recommendation")
-    assert (answer["verdict"], answer["outcome"], answer["patch"]) == ("insufficient_data", "no_useful_setting", None)
+    assert (answer["verdict"], answer["patch"]) == ("no_useful_setting", None)
     assert answer["explanation"].startswith("Do not rely on jaccard at 0.6") and "no_useful_setting" in codes(answer)
 
 
@@ -125,9 +125,9 @@ def test_few_queries_are_insufficient_however_many_reports(sqlite_server):
 
 
 def test_a_new_measure_is_set_beside_the_old_one_at_its_own_best_threshold(judged):
-    answer, alone = judged.get("recommendation", holdout=0.3), judged.get("threshold", measure="jaccard")
-    assert answer["retuned_held_out"] == alone["held_out"]
-    assert f"only choosing a new threshold would accept {alone['held_out']['fmr']:.0%}" in answer["explanation"]
+    retuned, alone = (answer := judged.get("recommendation"))["retuned_held_out"], judged.get("threshold", holdout=0)
+    assert (retuned["measure"], retuned["threshold"]) == ("jaccard", alone["threshold"])
+    assert f"only choosing a new threshold would accept {retuned['fmr']:.0%}" in answer["explanation"]
 
 
 def test_measures_in_one_group_are_not_interchangeable_if_their_areas_differ(judged):
@@ -154,8 +154,15 @@ def test_a_target_that_the_held_out_part_misses_is_said_to_be_missed(sqlite_serv
     collection = sqlite_server.new_collection().add(period("2026-01-01", (1, 2, 5)) + period("2026-02-01", (3, 0, 1)))
     params = {"rule": "fmr", "target": 0.1, "split": "time", "holdout": 0.5}
     assert "target_missed" in codes(collection.get("threshold", **params))
-    assert "100%, above the target of 10%, by more" in collection.get("recommendation", **params)["explanation"]
     assert "target_missed" not in codes(collection.get("threshold", **params | {"to": "2026-01-01", "split": "query"}))
+
+
+def test_a_target_that_the_folds_miss_is_said_to_be_missed(sqlite_server):
+    # One query's noes look like yeses. The other folds never see that, so their threshold lets all of them through.
+    usual = [with_counts(*counts, f"q{n}") for n in range(50) for counts in ((3, 0, 1, True), (1, 2, 5, False))]
+    collection = sqlite_server.new_collection().add(usual + [with_counts(3, 0, 1, False, "odd")] * 5)
+    answer = collection.get("recommendation", rule="fmr", target=0.08)
+    assert "target_missed" in codes(answer) and "9%, above the target of 8%" in answer["explanation"]
 
 
 @pytest.mark.parametrize("route", ["threshold", "study", "recommendation", "comparison", "trend"])

@@ -10,7 +10,6 @@ from scipy import stats
 
 from tests.cli.running import printed
 from tests.support.reports import counts_of, simulated, with_counts
-from tests.support.server import codes
 
 
 def coverage_gap(report):
@@ -33,8 +32,8 @@ def with_score(reports, name, skill, seed=0):
 
 
 def decision_of(answer):
-    sentences = re.split(r"(?<=\.) (?=[A-Z])", answer["paragraphs"][0])
-    assert len(sentences) == 2 and answer["explanation"] == " ".join(answer["paragraphs"])
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", answer["explanation"].split("\n\n")[0])
+    assert len(sentences) == 2
     return sentences
 
 
@@ -52,11 +51,11 @@ def books(sqlite_server, reports):
 def test_a_setting_that_finds_nothing_is_not_kept_when_no_other_is_better(sqlite_server):
     alike = [with_counts(1, 2, 9, n % 2 == 0, f"q{query}") for query in range(60) for n in range(4)]
     collection = sqlite_server.new_collection().add(alike)
-    for params in ({}, {"holdout": 0.3}):
+    for params in ({}, {"folds": 3}):
         answer = collection.get("recommendation", **params)
-        assert (answer["verdict"], answer["patch"]) == ("insufficient_data", None)
+        assert (answer["verdict"], answer["patch"]) == ("no_useful_setting", None)
         assert "Do not rely on jaccard at 0.6, which misses 100% of relevant results" in decision_of(answer)[0]
-        assert answer["outcome"] == "no_useful_setting" and "eep" not in answer["explanation"]
+        assert answer["verdict"] == "no_useful_setting" and "eep" not in answer["explanation"]
 
 
 @pytest.mark.parametrize("rule", [{"rule": "youden"}, {"rule": "fnmr", "target": 0.01}])
@@ -65,14 +64,14 @@ def test_a_setting_that_accepts_nearly_everything_is_never_advised(sqlite_server
     rows = [(1, 2, 9, True)] * 3 + [(1, 2, 9, False)] * 9 + [(0, 3, 9, False)]
     collection = sqlite_server.new_collection().add([with_counts(*row, f"q{n}") for n in range(60) for row in rows])
     answer = collection.get("recommendation", **rule)
-    assert (answer["verdict"], answer["patch"]) == ("insufficient_data", None)
+    assert (answer["verdict"], answer["patch"]) == ("no_useful_setting", None)
     assert answer["candidate"] is not None and answer["engine_equivalent"] is None
 
 
 def test_a_setting_worse_than_chance_is_not_kept(sqlite_server):
     collection = sqlite_server.new_collection().add(simulated(800, signal=-1.5))
     answer = collection.get("recommendation", measure="query_coverage", threshold=0.5)
-    assert answer["verdict"] == "insufficient_data" and not answer["chance_test"]["passed"]
+    assert answer["verdict"] == "no_useful_setting" and not answer["chance_test"]["passed"]
 
 
 def test_a_small_library_gets_advice_from_all_its_queries(sqlite_server):
@@ -80,9 +79,8 @@ def test_a_small_library_gets_advice_from_all_its_queries(sqlite_server):
     answer = collection.get("recommendation")
     assert (answer["verdict"], answer["folds"], answer["held_out"]["sample"]["queries"]) == ("switch", 5, 22)
     assert answer["rough"]
-    few = collection.get("recommendation", split="query", folds=3)
-    assert (few["outcome"], few["folds"], few["holdout"]) == ("too_few_reports", None, 0.3)
-    assert "ignored_parameter" in codes(few) and "too few reports" in decision_of(few)[0]
+    few = sqlite_server.new_collection().add(simulated(500, queries=19)).get("recommendation")
+    assert few["verdict"] == "insufficient_data" and "too few reports" in decision_of(few)[0]
 
 
 def test_a_seed_deals_other_folds_but_proposes_the_same(books):
@@ -167,11 +165,13 @@ def test_only_a_score_that_clearly_beats_the_counts_on_the_same_reports_is_the_b
     assert "reranking by score:strong is worth a trial" in decision_of(answer)[1]
 
     own = collection.get("recommendation", measure="score:strong", threshold=-2)
-    assert (own["outcome"], own["patch"]) == ("change_threshold", None) and 1 < own["threshold"] < 2
+    assert (own["verdict"], own["measure"], own["patch"]) == ("switch", "score:strong", None) and 1 < own[
+        "threshold"
+    ] < 2
 
 
 def test_the_summary_begins_with_the_decision(sqlite_server, books):
     blocks = [" ".join(each.split()) for each in printed(sqlite_server, "summary", books.name).split("\n\n")]
-    decision, *reasons = books.get("recommendation")["paragraphs"]
+    decision, *reasons = books.get("recommendation")["explanation"].split("\n\n")
     assert blocks[1].startswith("Recommendation: switch") and blocks[1].endswith(decision)
     assert blocks[2 : 2 + len(reasons)] == reasons

@@ -40,7 +40,7 @@ def steady(sqlite_server):
 
 
 def failed(answer):
-    return [each["name"] for each in answer["all_conditions"] if each["failed"]]
+    return [each["name"] for each in answer["conditions"] if each["failed"]]
 
 
 @pytest.mark.parametrize("repeats", [20, 500])

@@ -31,7 +31,8 @@ def check_public_advice(run: Run) -> None:
         missed = max((rates.fnmr for each in advised for rates in (each.held_out, each.in_sample)), default=1)
         moved = [np.mean([each.verdict == "switch" for each in from_default])]
         moved += [
-            np.mean([each.outcome == f"change_{part}" for each in from_best]) for part in ("threshold", "measure")
+            np.mean([each.verdict == "switch" and (each.measure != each.current.measure) == new for each in from_best])
+            for new in (False, True)
         ]
         new, old = first.held_out.youden, first.current_held_out.youden
         setting = f"`{first.measure}` at {threshold_text(first.rounded_threshold)}"

@@ -54,7 +54,7 @@ def measure_changes_of_measure(run: Run) -> None:
         share = _HELD_TO_A_TARGET if all_equal else _ONLY_REPORTED
         answers = _answers(run, name, library, traffic, RecommendationParams(), share)
         changed = np.mean([each.measure != "jaccard" for each in answers])
-        useless = np.mean([each.outcome == "no_useful_setting" for each in answers])
+        useless = np.mean([each.verdict == "no_useful_setting" for each in answers])
         best = max(areas.values())
         bias = np.mean([population.gaps(each.held_out)[-1] for each in answers])
         covered = np.mean([_covered(population, each) for each in answers])

@@ -9,10 +9,9 @@ from searchroc.analyses.selection import Selected, select
 from searchroc.measures import AnyMeasure
 from searchroc.schemas.parameters import RecommendationParams
 from searchroc.service import Service
-from searchroc.stats.arrays import Ints
+from searchroc.stats.area import area_of
 from searchroc.stats.equivalence import group
 from searchroc.stats.measures import MEASURES
-from searchroc.stats.ranking import Ranking
 
 # Two measures can order nearly all pairs alike, and differ on the very pairs that matter.
 SAME_AREA_WITHIN = 0.02
@@ -20,13 +19,6 @@ SAME_AREA_WITHIN = 0.02
 
 def measures_beside(current: AnyMeasure) -> dict[str, AnyMeasure]:
     return {**MEASURES, current.name: current}
-
-
-def area_of(ranking: Ranking, counts: Ints) -> float:
-    """Without its variance; 0.5 unless there are both answers."""
-    others, relevant = ranking.by_level(counts).T
-    pairs = int(others.sum()) * int(relevant.sum())
-    return int(others @ (2 * relevant.cumsum() - relevant)) / (2 * pairs) if pairs else 0.5
 
 
 def areas_of(selected: Selected, measures: Iterable[AnyMeasure]) -> dict[str, float]:

@@ -8,9 +8,9 @@ from searchroc.analyses.advice.contenders import Contenders, areas_of, groups_of
 from searchroc.analyses.advice.engine import engine_order, ranked_part
 from searchroc.analyses.advice.folds import FEWEST_UNITS_FOR_FOLDS, Folds
 from searchroc.analyses.cautions.figures import NEARLY_ALL
-from searchroc.analyses.measured import paired, stored_measures, to_dissimilarity
+from searchroc.analyses.measured import paired, stored_measures
 from searchroc.analyses.selection import Selected, select_all
-from searchroc.schemas.decisions import BestScore, HeldOutTest, Outcome, Setting
+from searchroc.schemas.decisions import Advice, BestScore, HeldOutTest, Setting
 from searchroc.schemas.parameters import RecommendationParams
 from searchroc.service import Service
 from searchroc.stats import improvement
@@ -19,7 +19,6 @@ from searchroc.stats.comparison import Areas
 from searchroc.stats.measures import MEASURES
 from searchroc.stats.ranking import StoredScore
 from searchroc.stats.rates import Errors, errors_at
-from searchroc.stats.sample import answers_in
 
 SIGNIFICANCE = 0.05
 # Factors on a p-value, which the calibration run checks. Each fold helps to choose for the others, so their gains go
@@ -45,9 +44,9 @@ class Trial:
 
 @dataclass(frozen=True)
 class Decision:
-    outcome: Outcome
+    verdict: Advice
     advised: Trial
-    """The current setting, unless the outcome is a change."""
+    """The current setting, unless the verdict is `switch`."""
     current: Trial
     contenders: Contenders
     candidate: Trial | None
@@ -59,14 +58,14 @@ class Decision:
 
 def decide(folds: Folds, current: Setting, params: RecommendationParams) -> Decision:
     tester, own = _Tester(folds, params), current.measure
-    contenders = Contenders(groups_of(folds.choosing, params.tolerance), folds.areas())
+    contenders = Contenders(groups_of(folds.selected, params.tolerance), folds.areas())
     best = contenders.best(own)
     retuned = tester.fitted(own)
     candidate = retuned if best == own else tester.fitted(best)
     in_force = now = tester.fixed(current)
     is_tuned = retuned is not None and folds.match_alike(own, retuned.setting.threshold, current.threshold)
     # A threshold that these reports would choose was probably adopted from them, and its own errors flatter it.
-    if retuned and is_tuned and folds.rotates:
+    if retuned and is_tuned:
         in_force = replace(retuned, setting=current)
 
     measure_test, new_measure = None, None
@@ -81,14 +80,10 @@ def decide(folds: Folds, current: Setting, params: RecommendationParams) -> Deci
     proposed = new_measure or retuned
     threshold_test = tester.against(proposed, now) if proposed else None
     should_move = not is_tuned and (not in_force.is_useful or (threshold_test and threshold_test.passed))
-    outcome: Outcome
-    if new_measure:
-        outcome, advised = "change_measure", new_measure
-    elif retuned and retuned.is_useful and should_move:
-        outcome, advised = "change_threshold", retuned
-    else:
-        outcome, advised = "keep" if in_force.is_useful else "no_useful_setting", in_force
-    return Decision(outcome, advised, now, contenders, candidate or retuned, retuned, measure_test, threshold_test)
+    new_threshold = retuned if retuned and retuned.is_useful and should_move else None
+    advised = new_measure or new_threshold or in_force
+    verdict: Advice = "switch" if advised is not in_force else "keep" if in_force.is_useful else "no_useful_setting"
+    return Decision(verdict, advised, now, contenders, candidate or retuned, retuned, measure_test, threshold_test)
 
 
 @dataclass(frozen=True)
@@ -97,7 +92,7 @@ class _Tester:
     params: RecommendationParams
 
     def test(self, gain: improvement.Gain, tries: int = 1) -> HeldOutTest:
-        p_value = min(1.0, gain.p_value * tries * (_SHARED_TRAINING if self.folds.rotates else 1))
+        p_value = min(1.0, gain.p_value * tries * _SHARED_TRAINING)
         return HeldOutTest(gain=gain.value, p_value=p_value, passed=gain.value > 0 and p_value < SIGNIFICANCE)
 
     def fixed(self, setting: Setting) -> Trial:
@@ -140,7 +135,7 @@ def best_score(service: Service, name: str, params: RecommendationParams) -> Bes
     selected = select_all(service, name, params, scores)
     parts = {score: selected.having([score]) for score in scores}
     parts = {score: part for score, part in parts.items() if min(part.sample.units) >= FEWEST_UNITS_FOR_FOLDS}
-    areas = {score: _area(part, score) for score, part in parts.items()}
+    areas = {score: areas_of(part, [score])[score.name] for score, part in parts.items()}
     leader: tuple[StoredScore, BestScore] | None = None
     for score in sorted(parts, key=lambda each: -areas[each]):
         if leader and not _overtakes(selected, score, leader[0]):
@@ -154,18 +149,11 @@ def best_score(service: Service, name: str, params: RecommendationParams) -> Bes
     return found.model_copy(update={"engine_order": ranked and engine_order(ranked, score, params.confidence)})
 
 
-def _area(part: Selected, score: StoredScore) -> float:
-    """By sorting each class, several times quicker than the ranking that a test needs."""
-    values, relevant = to_dissimilarity(score, part.values(score)), answers_in(part.column("query_slot")) == 1
-    good, others = np.sort(values[relevant]), np.sort(values[~relevant])
-    twice = sum(int(np.searchsorted(good, others, side).sum()) for side in ("left", "right"))
-    return twice / (2 * len(good) * len(others))
-
-
 def _overtakes(selected: Selected, score: StoredScore, leader: StoredScore) -> bool:
     """On the reports that have both, since one may have had easier reports than the other."""
     shared = selected.having([score, leader])
-    return shared.has_both_classes and _area(shared, score) > _area(shared, leader)
+    areas = areas_of(shared, [score, leader])
+    return areas[score.name] > areas[leader.name]
 
 
 def _win(part: Selected, score: StoredScore, area: float, tried: int, confidence: float) -> BestScore | None:

@@ -21,7 +21,7 @@ def explain(answer: Recommendation, shortage: str | None, *, threshold_drifts: b
             f"There are too few reports to recommend a setting, or to vouch for {_current(answer)}. " + shortage,
             scope,
         ]
-    is_advised = answer.outcome != "no_useful_setting"
+    is_advised = answer.verdict != "no_useful_setting"
     paragraphs = [
         [_decision(answer), engine.in_brief(answer)],
         _errors(answer) if is_advised else _why_nothing(answer),
@@ -56,13 +56,13 @@ def _decision(answer: Recommendation) -> str:
     current, threshold = _current(answer), _threshold(answer.measure, answer.rounded_threshold)
     plain_fault = _fault(answer.current_held_out)
     fault = plain_fault or "was not shown to be useful"
-    if answer.outcome == "no_useful_setting":
+    if answer.verdict == "no_useful_setting":
         wanted = "meets the target and is still useful" if answer.rule in ("fmr", "fnmr") else "is useful"
         return f"Do not rely on {current}, which {fault}; no other setting that was tried {wanted}."
-    if answer.outcome == "keep":
+    if answer.verdict == "keep":
         return f"Keep {current}: it beats chance, and no other setting did clearly better."
     flaw = f"the current setting {fault}"
-    if answer.outcome == "change_threshold":
+    if answer.measure == answer.current.measure:
         won = answer.threshold_test and answer.threshold_test.passed and not plain_fault
         old = _threshold(answer.measure, answer.current.threshold)
         reason = "the new one did clearly better" if won else flaw
@@ -78,7 +78,7 @@ def _errors(answer: Recommendation) -> list[str]:
         f"Expect it to accept {percent(rates.fmr or 0)}{percent_range(rates.fmr_interval)} of non-relevant results "
         f"and to miss {percent(rates.fnmr or 0)}{percent_range(rates.fnmr_interval)} of relevant ones."
     ]
-    if answer.folds and (own := answer.in_sample) and _differ(own, rates):
+    if _differ(own := answer.in_sample, rates):
         sentences = [
             f"On your reports so far it accepts {percent(own.fmr or 0)} of non-relevant results and misses "
             f"{percent(own.fnmr or 0)} of relevant ones, which flatters it a little.",
@@ -123,7 +123,7 @@ def _why_nothing(answer: Recommendation) -> list[str]:
 
 def _measures(answer: Recommendation, threshold_drifts: bool) -> list[str]:
     sentences, test = [], answer.measure_test
-    if answer.outcome == "change_measure":
+    if answer.measure != answer.current.measure:
         if test and test.passed:
             sentences.append(f"Changing the measure raised the area under the ROC curve by {test.gain:.3f}.")
         if not (answer.threshold_test and answer.threshold_test.passed):
@@ -165,12 +165,8 @@ def _without_a_new_measure(answer: Recommendation) -> list[str]:
 
 
 def _method(answer: Recommendation) -> str:
-    tested = answer.held_out.sample
-    queries = counted(tested.queries or 0, "query", "queries")
-    if answer.folds:
-        return f"Your {queries} were dealt into {answer.folds} groups, and each group tested what the others chose."
-    kept_back = f"latest {counted(tested.reports, 'report')}" if answer.split == "time" else queries
-    return f"The choice was checked on the {kept_back} set aside as a test."
+    queries = counted(answer.sample.queries or 0, "query", "queries")
+    return f"Your {queries} were dealt into {answer.folds} groups, and each group tested what the others chose."
 
 
 def _doubts(answer: Recommendation) -> list[str]:

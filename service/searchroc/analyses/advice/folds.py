@@ -7,7 +7,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from searchroc.analyses.advice.contenders import area_of, measures_beside
+from searchroc.analyses.advice.contenders import measures_beside
 from searchroc.analyses.cautions.figures import FEWEST_UNITS, NEARLY_ALL, units_text
 from searchroc.analyses.cautions.selection import ignored_notes
 from searchroc.analyses.measured import paired, ranking_of_reports, to_dissimilarity
@@ -16,8 +16,9 @@ from searchroc.errors import InvalidInput
 from searchroc.measures import AnyMeasure
 from searchroc.schemas.base import Note
 from searchroc.schemas.cautions import Remedy
-from searchroc.schemas.parameters import DEFAULT_FOLDS, DEFAULT_HOLDOUT, HeldOut, RecommendationParams
+from searchroc.schemas.parameters import HeldOut, RecommendationParams
 from searchroc.stats import improvement
+from searchroc.stats.area import area_of
 from searchroc.stats.arrays import Bools, Floats, Ints, tally
 from searchroc.stats.curve import Curve, Rule, empirical_curve
 from searchroc.stats.measures import Measure
@@ -34,7 +35,7 @@ class Split:
 
 
 def split(selected: Selected, params: HeldOut) -> Split:
-    held = held_back(selected, params.split, params.holdout)
+    held = _latest(selected, params.holdout) if params.split == "time" else _by_query(selected, 0) < params.holdout
     training, held_out = selected.part(~held), selected.part(held)
     notes: list[Note] = []
     for part, name, effect in ((training, "training", "chosen"), (held_out, "held-out", "fully checked")):
@@ -45,14 +46,12 @@ def split(selected: Selected, params: HeldOut) -> Split:
     return Split(training, held_out, notes)
 
 
-def held_back(selected: Selected, by: str, share: float, seed: int = 0) -> Bools:
-    if by == "time":
-        return _latest(selected, share)
-    return (query_hash_fraction(selected, seed) < share).take(numbers_in(selected.column("query_slot")))
+def _by_query(selected: Selected, seed: int) -> Floats:
+    return query_hash_fraction(selected, seed).take(numbers_in(selected.column("query_slot")))
 
 
 def query_hash_fraction(selected: Selected, seed: int) -> Floats:
-    """From 0 to under 1, by query number. A query's key is a hash, so its lot stays whatever else arrives."""
+    """From 0 to under 1, by query number. A query's key is a hash, so this stays whatever else arrives."""
     keys = selected.snapshot.queries.keys_by_number
     if seed:  # multiply-shift hashing, in which the product wraps round
         keys = keys * (int.from_bytes(blake2b(str(seed).encode(), digest_size=8).digest(), signed=True) | 1) >> 32
@@ -95,41 +94,28 @@ class _Cells:
     """The cell of each report in each fold."""
     training: Sequence[Ints]
     """For each fold, the counts of all other reports."""
-    choosing: Ints
-    """The counts that choose the setting to advise."""
+    total: Ints
+    """The counts of all reports, which choose the setting to advise."""
 
 
 class Folds:
     def __init__(self, selected: Selected, params: RecommendationParams) -> None:
         self.selected, self.measures = selected, measures_beside(selected.measure)
-        self.split = params.split or "query"
-        self.rotates = params.holdout is None and params.split is None
-        if self.rotates:
-            count = params.folds or DEFAULT_FOLDS
-            by_query = (query_hash_fraction(selected, params.seed) * count).astype(np.int8)
-            fold = by_query.take(numbers_in(selected.column("query_slot")))
-            self.share, self._rows = 1 / count, [np.flatnonzero(fold == each) for each in range(count)]
-            self.choosing = self.tested = selected
-        else:
-            self.share = DEFAULT_HOLDOUT if params.holdout is None else params.holdout
-            held = held_back(selected, self.split, self.share, params.seed)
-            self._rows = [np.flatnonzero(held)]
-            self.choosing, self.tested = selected.part(~held), selected.part(held)
+        by_query = (query_hash_fraction(selected, params.seed) * params.folds).astype(np.int8)
+        fold = by_query.take(numbers_in(selected.column("query_slot")))
+        self._rows = [np.flatnonzero(fold == each) for each in range(params.folds)]
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def shortage(self) -> str | None:
-        parts = {"the held-out part has": self.tested, "the training part has": self.choosing}
-        fewest, where = (FEWEST_UNITS_FOR_FOLDS, "") if self.rotates else (FEWEST_UNITS, " in both parts")
-        for name, part in ({"so far there are": self.selected} if self.rotates else parts).items():
-            if min(part.sample.units) < fewest:
-                no, yes = part.sample.units
-                return (
-                    f"Each answer must come from at least {units_text(part, fewest)}{where}; {name} {yes:,} with a "
-                    f'"yes" and {no:,} with a "no", in {counted(part.summary.reports, "report")}.'
-                )
-        return None
+        no, yes = self.selected.sample.units
+        if min(no, yes) >= FEWEST_UNITS_FOR_FOLDS:
+            return None
+        return (
+            f"Each answer must come from at least {units_text(self.selected, FEWEST_UNITS_FOR_FOLDS)}; so far there "
+            f'are {yes:,} with a "yes" and {no:,} with a "no", in {counted(self.selected.summary.reports, "report")}.'
+        )
 
     @cached_property
     def _ranked(self) -> dict[str, tuple[Ranking, _Cells]]:
@@ -148,19 +134,19 @@ class Folds:
         slots = slots_of(cell, answers_in(self.selected.column("query_slot")))
         total, of_folds = tally(slots, size), [slots.take(rows) for rows in self._rows]
         training = [total - tally(each, size) for each in of_folds]
-        return _Cells([numbers_in(each) for each in of_folds], training, total if self.rotates else training[0])
+        return _Cells([numbers_in(each) for each in of_folds], training, total)
 
     def areas(self, fold: int | None = None) -> dict[str, float]:
         """On the reports that choose for a fold, or else on those that choose the advice."""
         return {
-            name: area_of(ranking, cells.choosing if fold is None else cells.training[fold])
+            name: area_of(ranking, cells.total if fold is None else cells.training[fold])
             for name, (ranking, cells) in self._ranked.items()
         }
 
     def threshold(self, name: str, rule: Rule, target: float | None, fold: int | None = None) -> float | None:
         """The rule's choice on those same reports; if it can, among thresholds that are not extreme."""
         ranking, cells = self._ranked[name]
-        counts = cells.choosing if fold is None else cells.training[fold]
+        counts = cells.total if fold is None else cells.training[fold]
         if not counts.sum(axis=0).all():
             return None
         whole = empirical_curve(ranking.histogram(counts))
@@ -183,29 +169,28 @@ class Folds:
 
     def worse_rate(self, name: str, threshold: float) -> float:
         """FMR or FNMR, on the reports that choose the advice."""
-        counts = self._ranked[name][1].choosing
+        counts = self._ranked[name][1].total
         fmr, found = counts[self._matching_cells(name, threshold)].sum(axis=0) / counts.sum(axis=0)
         return float(max(fmr, 1 - found))
 
     def matches(self, settings: Sequence[tuple[str, float | None]]) -> Bools:
-        """Of the tested reports, given a measure and a threshold for each fold. Without a threshold none matches."""
-        found = np.empty(self.tested.summary.reports, bool)
+        """Of all the reports, given a measure and a threshold for each fold. Without a threshold none matches."""
+        found = np.empty(self.selected.summary.reports, bool)
         for fold, (name, threshold) in enumerate(settings):
-            rows = self._rows[fold] if self.rotates else slice(None)
-            found[rows] = self._matching_cells(name, threshold).take(self._ranked[name][1].of_folds[fold])
+            found[self._rows[fold]] = self._matching_cells(name, threshold).take(self._ranked[name][1].of_folds[fold])
         return found
 
     @cached_property
     def _answers(self) -> Ints:
-        return answers_in(self.tested.column("query_slot")).astype(np.int8)
+        return answers_in(self.selected.column("query_slot")).astype(np.int8)
 
     def sample_of(self, *matches: Bools) -> tuple[Sample, list[improvement.Setting]]:
-        """The tested reports in a cell for each combination of matches, and settings that match those cells."""
+        """The reports in a cell for each combination of matches, and settings that match those cells."""
         cell, every = np.zeros(len(self._answers), np.int8), np.arange(2 ** len(matches))
         for bit, each in enumerate(matches):
             cell |= (~each).view(np.int8) << bit
         slots = slots_of(cell, self._answers)
-        sample = self.tested.sample_of(Partition(slots, every, every, tally(slots, len(every))))
+        sample = self.selected.sample_of(Partition(slots, every, every, tally(slots, len(every))))
         rankings = (Ranking(every >> bit & 1, np.array([0.0, 1.0])) for bit in range(len(matches)))
         return sample, [improvement.Setting(each, 0) for each in rankings]
 
@@ -215,4 +200,4 @@ class Folds:
         for rows, name in zip(self._rows, chosen, strict=True):
             sample, (new, old) = paired(self.selected.part(rows), [self.measures[name], current])
             folds.append((sample, new, old))
-        return improvement.area_gain_over_folds(folds)
+        return improvement.area_gain(folds)

@@ -10,26 +10,17 @@ from searchroc.analyses.advice.explanation import explain
 from searchroc.analyses.advice.folds import Folds, check_target, unmet_target_note
 from searchroc.analyses.advice.threshold import held_out_notes
 from searchroc.analyses.cautions.figures import direction_notes, empty_class_notes, error_notes, inference_notes
-from searchroc.analyses.cautions.selection import assumed_threshold_notes, ignored_notes, selection_notes
+from searchroc.analyses.cautions.selection import assumed_threshold_notes, selection_notes
 from searchroc.analyses.measured import measured, to_dissimilarity
 from searchroc.analyses.roc.curve import part_rates, rate_fields
 from searchroc.analyses.selection import Selected, select
 from searchroc.measures import any_measure
 from searchroc.schemas.analyses import PartRates
 from searchroc.schemas.base import Note
-from searchroc.schemas.decisions import Outcome, Recommendation, Setting
+from searchroc.schemas.decisions import Recommendation, Setting
 from searchroc.schemas.parameters import RecommendationParams
 from searchroc.service import Service
 from searchroc.wording import rounded_up, threshold_text
-
-_VERDICTS: dict[Outcome, str] = {
-    "change_measure": "switch",
-    "change_threshold": "switch",
-    "keep": "keep",
-    # A program that reads only the verdict must not take the current setting for a good one.
-    "no_useful_setting": "insufficient_data",
-    "too_few_reports": "insufficient_data",
-}
 
 
 def recommendation(service: Service, name: str, params: RecommendationParams) -> Recommendation:
@@ -37,8 +28,6 @@ def recommendation(service: Service, name: str, params: RecommendationParams) ->
     selected = select(service, name, params)
     folds, current = Folds(selected, params), Setting(measure=selected.measure.name, threshold=selected.threshold)
     notes += selection_notes(selected) + empty_class_notes(selected.sample) + assumed_threshold_notes(selected)
-    if not folds.rotates:
-        notes += ignored_notes("beside `holdout` or `split`", folds=params.folds)
 
     if shortage := folds.shortage():
         notes.append(Note(code="insufficient_data", message=shortage))
@@ -49,19 +38,17 @@ def recommendation(service: Service, name: str, params: RecommendationParams) ->
         found |= _in_the_engine(selected, decision, params) | {"best_score": best_score(service, name, params)}
         if decision.candidate is None:
             notes.append(unmet_target_note(params.rule, params.target))
-        if decision.outcome == "no_useful_setting":
+        if decision.verdict == "no_useful_setting":
             message = "No setting, the current one included, was shown to be useful. The explanation says why."
             notes.append(Note(code="no_useful_setting", message=message))
 
     chosen = any_measure(setting.measure)
     in_sample = part_rates(selected, chosen, setting.threshold, params.confidence)
-    if folds.rotates:
-        found["held_out"] = _widened(found["held_out"], in_sample)
+    found["held_out"] = _widened(found["held_out"], in_sample)
     notes += direction_notes(measured(selected, chosen))
-    notes += held_out_notes(found["held_out"], params, is_a_part=not folds.rotates)
-    division = {"split": folds.split, "holdout": folds.share, "folds": len(folds) if folds.rotates else None}
+    notes += held_out_notes(found["held_out"], params, is_a_part=False)
     answer = Recommendation(
-        **selected.echo(**dict(setting), **division, **found, verdict=_VERDICTS[found["outcome"]]),
+        **selected.echo(**dict(setting), **found),
         rounded_threshold=_rounded(selected, setting),
         explanation="",
         in_sample=in_sample,
@@ -71,7 +58,7 @@ def recommendation(service: Service, name: str, params: RecommendationParams) ->
     )
     drifts = not selected.snapshot.collection.dimensions and chosen.drifts_with_dimensions
     paragraphs = explain(answer, shortage, threshold_drifts=drifts)
-    return answer.model_copy(update={"paragraphs": paragraphs, "explanation": " ".join(paragraphs)})
+    return answer.model_copy(update={"explanation": "\n\n".join(paragraphs)})
 
 
 def _widened(out_of_fold: PartRates, in_sample: PartRates) -> PartRates:
@@ -84,21 +71,21 @@ def _widened(out_of_fold: PartRates, in_sample: PartRates) -> PartRates:
 
 
 def _undecided(folds: Folds, current: Setting, params: RecommendationParams) -> dict[str, Any]:
-    rates = part_rates(folds.tested, folds.selected.measure, current.threshold, params.confidence)
+    rates = part_rates(folds.selected, folds.selected.measure, current.threshold, params.confidence)
     unknown = ("retuned_held_out", "candidate", "groups", "interchangeable", "measure_test", "threshold_test")
-    return {"outcome": "too_few_reports", "held_out": rates, "current_held_out": rates} | dict.fromkeys(unknown)
+    return {"verdict": "insufficient_data", "held_out": rates, "current_held_out": rates} | dict.fromkeys(unknown)
 
 
 def _decided(folds: Folds, decision: Decision, params: RecommendationParams) -> dict[str, Any]:
-    tested, cautions = folds.tested, inference_notes(folds.tested)
+    tested, cautions = folds.selected, inference_notes(folds.selected)
 
     def rates(trial: Trial) -> PartRates:
         figures = rate_fields(trial.errors, params.confidence) | dict(trial.setting)
         return PartRates(**figures, sample=tested.summary, notes=cautions + error_notes(tested, trial.errors))
 
-    retuned = decision.retuned if decision.outcome == "change_measure" else None
+    retuned = decision.retuned if decision.advised.setting.measure != decision.current.setting.measure else None
     return {
-        "outcome": decision.outcome,
+        "verdict": decision.verdict,
         "held_out": rates(decision.advised),
         "current_held_out": rates(decision.current),
         "retuned_held_out": retuned and rates(retuned),

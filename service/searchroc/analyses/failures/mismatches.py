@@ -24,7 +24,6 @@ _NEARLY_IDENTICAL = 0.25  # Jaccard's dissimilarity
 _CLOSE, _APART, _NEITHER = 0, 1, 2
 _KINDS = {_APART: "accepted_without_overlap", _CLOSE: "rejected_close_match"}
 _SIEVE_SIZE = 1 << 22
-_LATER_COLUMNS = ("query_id", "mended_as")  # in a table, after the columns of version 0.1
 
 
 def mismatches(service: Service, name: str, params: MismatchParams) -> Mismatches:
@@ -120,7 +119,7 @@ def _on_same_results(reports: SelectedReports, marked: Bools) -> Bools:
 
 
 def mismatches_csv(answer: Mismatches) -> bytes:
-    columns = [field for field in Mismatch.model_fields if field not in ("counts", *_LATER_COLUMNS)]
-    columns += [*Counts.model_fields, *_LATER_COLUMNS]
+    columns = ["kind", "report_id", "query", "document_id", "document", "relevant", "non_relevant", "dissimilarity"]
+    columns += [*Counts.model_fields, "query_id", "mended_as"]
     fields = (dict(item) | dict(item.counts) for item in answer.items)
     return write_table(columns, ([each[column] for column in columns] for each in fields))

@@ -12,7 +12,7 @@ from searchroc.analyses.monitoring.trend import figures_of, notes_on, of_readers
 from searchroc.analyses.selection import Selected, select_all
 from searchroc.errors import InvalidInput
 from searchroc.schemas.base import Note, duration_of
-from searchroc.schemas.monitoring import AnyCondition, Check, Condition
+from searchroc.schemas.monitoring import Check, Condition
 from searchroc.schemas.parameters import CheckParams
 from searchroc.service import Service
 from searchroc.stats.inference import holm
@@ -52,11 +52,12 @@ def check(service: Service, name: str, params: CheckParams) -> Check:
     last_report = arrived.with_params(from_=None, last=None).last_report_at
     status, reasons = _silence(arrived, params, end, last_report) or _verdict(window, params, tests, answers)
     return Check(
-        **window.echo(threshold=window.threshold, baseline=baseline, conditions=_released_conditions(tests)),
+        **window.echo(
+            threshold=window.threshold, baseline=baseline, conditions=[Condition(**vars(each)) for each in tests]
+        ),
         status=status,
         search_is_worse=status == "degraded" and any(each.failed and each.name in ABOUT_SEARCH for each in tests),
         reasons=reasons,
-        all_conditions=[AnyCondition(**vars(each)) for each in tests],
         last_report_at=last_report,
         window=now,
         before=then,
@@ -82,11 +83,6 @@ def _with_failures_marked(tests: list[Tested], params: CheckParams) -> list[Test
         replace(test, failed=p_value is not None and p_value <= params.false_alarm_rate)
         for test, p_value in zip(tests, adjusted, strict=True)
     ]
-
-
-def _released_conditions(tests: list[Tested]) -> list[Condition]:
-    """Those that the client of version 0.1 can read."""
-    return [Condition(**vars(each)) for each in tests if each.name != "order_fell"]
 
 
 def _pending_notes(window: Selected, before: Selected) -> list[Note]:
