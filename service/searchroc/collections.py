@@ -1,17 +1,18 @@
 """Creating, reading, changing and removing collections."""
 
+import time
 from typing import Any
 
 from sqlalchemy import Connection
 
-from searchroc.access.keys import Caller
+from searchroc.access.keys import FRESH_SECONDS, Caller
 from searchroc.descriptors.space import Space
 from searchroc.errors import Conflict, Forbidden, InvalidInput
 from searchroc.measures import counted_measure
 from searchroc.reports.erasure import apply_retention
 from searchroc.schemas.collections import Collection, CollectionChange, CollectionList, NewCollection
 from searchroc.service import Service
-from searchroc.storage import collections
+from searchroc.storage import collections, credentials
 from searchroc.storage.rows import CollectionRow, from_micros
 
 _FIXED_BY_REPORTS = ("name", "analyzer", "vocabulary", "dimensions")
@@ -66,15 +67,22 @@ def change_collection(service: Service, name: str, change: CollectionChange, cal
         values.pop("vocabulary", None)
         if values:
             row = collections.change(connection, row, **values)
+        moved_keys = row.name != name and credentials.move_keys(connection, name, row.name)
+    if moved_keys:
+        time.sleep(FRESH_SECONDS)
     if change.retention_days:
         apply_retention(service, row)
     return read_collection(service, row.name)
 
 
 def delete_collection(service: Service, name: str) -> None:
-    with service.database.writing() as connection:
+    """Its keys end with it, so that they open no later collection of that name."""
+    with service.database.deleting() as connection:
         collections.remove(connection, collections.find(connection, name, lock=True))
+        revoked_keys = credentials.revoke_keys_of(connection, name)
     service.cache.forget(name)
+    if revoked_keys:
+        time.sleep(FRESH_SECONDS)
 
 
 def _redefine(

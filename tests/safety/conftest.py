@@ -16,7 +16,9 @@ def _serving(folders, **settings):
 def keyed_server(tmp_path_factory):
     """As behind a public search page."""
     settings = {"cors_origins": "https://library.example/, https://other.example", "log_format": "json"}
-    with _serving(tmp_path_factory, admin_key=ADMIN_KEY, log_level="debug", **settings) as server:
+    with _serving(
+        tmp_path_factory, admin_key=ADMIN_KEY, log_level="debug", trusted_proxies="127.0.0.1", **settings
+    ) as server:
         yield server
 
 

@@ -70,10 +70,10 @@ def test_the_first_key_closes_the_service_and_revoking_it_does_not_open_it(sqlit
             refused(server.http.get("/v1/collections", headers=headers), 401)
 
 
-def test_bound_to_another_address_it_makes_an_admin_key_and_shows_it_once(sqlite_url):
+def test_bound_to_another_address_it_needs_a_key_and_writes_none_to_its_log(sqlite_url):
     with Server(sqlite_url, host="0.0.0.0") as server, client(server) as http:
-        [key] = re.findall(r"sroc_\w+", server.log)
         refused(http.get("/v1/collections"), 401)
-        server.restart()
-        assert "sroc_" not in server.log
+        advised = re.search(r"searchroc (keys create .*)", server.log)[1].split()
+        key = run_command(*advised, database_url=sqlite_url).stdout.strip()
         ok(http.post("/v1/collections", json={"name": "first"}, headers=bearer(key)), 201)
+        assert "sroc_" not in server.log

@@ -96,7 +96,9 @@ def test_every_route_needs_what_is_expected():
 
 @pytest.mark.parametrize(("route", "need"), PROTECTED)
 def test_a_route_admits_only_its_roles(stranger, keys, route, need):
-    for headers in ({}, bearer("wrong"), {"Authorization": f"Basic {keys['admin', None]}"}):
+    # From an address of its own, since wrong keys are rate limited.
+    wrong = bearer("wrong") | {"X-Forwarded-For": f"192.0.2.{PROTECTED.index((route, need))}"}
+    for headers in ({}, wrong, {"Authorization": f"Basic {keys['admin', None]}"}):
         assert status(stranger, route, "mine", headers) == 401
     for (role, scope), key in keys.items():
         for collection in ("mine", "theirs"):

@@ -10,6 +10,7 @@ import secrets
 import threading
 import time
 from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Literal, cast
 
 from searchroc.errors import DatabaseUnavailable, Forbidden, NotFound
@@ -55,6 +56,19 @@ class Caller:
 LOCAL_OPERATOR = Caller("admin")
 
 
+def parse_address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.strip())
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def is_loopback(host: str | None) -> bool:
+    address = parse_address(host or "")
+    return host == "localhost" or (address is not None and address.is_loopback)
+
+
 def _digest(key: str) -> str:
     # A key is long and random, so a fast hash leaves nothing to guess.
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()
@@ -65,7 +79,7 @@ class KnownKeys:
     callers: dict[str, Caller]
     """By the key's digest."""
     required: bool
-    """Whether any key was ever made: revoking the last one must not open the service."""
+    """Revoking the last key must not open the service, so one that was ever made counts."""
 
     def caller_for(self, key: str) -> Caller | None:
         return self.callers.get(_digest(key))
@@ -78,8 +92,9 @@ class KeyRing:
         self._outcome: KnownKeys | DatabaseUnavailable | None = None
         self._fresh_until = 0.0
         self._built_in: dict[str, Caller] = {}
-        self._has_admin_key = settings.admin_key is not None
-        self.seen_required = self._has_admin_key
+        # Behind a container's port, even a stranger's request may seem to come from this machine.
+        self._always_required = settings.admin_key is not None or not is_loopback(settings.host)
+        self.seen_required = self._always_required
         if settings.admin_key:
             self._built_in[_digest(settings.admin_key.get_secret_value())] = Caller("admin", "environment")
         # Lets the demo's search page answer in its own collection when other keys are required.
@@ -110,7 +125,7 @@ class KeyRing:
         rows = list_keys(self.database)
         active = (row for row in rows if row.revoked_at is None)
         stored = {row.digest: Caller(cast(Role, row.role), row.id, row.collection) for row in active}
-        self.seen_required = bool(rows) or self._has_admin_key
+        self.seen_required = bool(rows) or self._always_required
         return KnownKeys(stored | self._built_in, self.seen_required)
 
 
@@ -134,8 +149,8 @@ def create_key(database: Database, role: Role, collection: str | None = None, la
     return key
 
 
-def create_first_key(database: Database, label: str = "made at first start") -> str | None:
-    """An admin key if none was ever made. Of replicas that start together, one gets it."""
+def create_first_key(database: Database, label: str) -> str | None:
+    """An admin key if none was ever made. Of two callers at once, one gets it."""
     key, row = _new_key("admin", None, label)
     with database.writing() as connection:
         credentials.lock_keys(connection)

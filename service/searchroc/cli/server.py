@@ -9,13 +9,12 @@ import sys
 import uvicorn
 
 from searchroc import limits
-from searchroc.access.keys import create_first_key
+from searchroc.access.keys import list_keys
 from searchroc.app import create_app
 from searchroc.demo import load_demo
 from searchroc.errors import InvalidInput
 from searchroc.service import Service
 from searchroc.settings import Settings
-from searchroc.web.access import is_loopback
 from searchroc.web.observer import configure_logging
 
 # Each call to the database releases the GIL, and a busy import then keeps it for this long. A report makes
@@ -28,8 +27,6 @@ def serve(settings: Settings) -> None:
     with _bind(settings) as listener:
         app = create_app(settings)
         service: Service = app.state.runtime.service
-        if not is_loopback(settings.host) and not settings.admin_key and (key := create_first_key(service.database)):
-            print(f"No API key existed, so this admin key was made. It is shown only now:\n\n    {key}\n", flush=True)
         gc.freeze()  # the libraries' objects live for good, and need not be walked at each collection
         gc.set_threshold(20_000)  # an import makes millions of short-lived objects and no cycles
         if settings.demo:
@@ -80,4 +77,7 @@ def _welcome(service: Service, port: int) -> str:
             "The collection `demo` is simulated. Try:",
             *(f"  {curl} {url}/v1/collections/demo/{route}" for route in ("auc", "error-rates", "recommendation")),
         ]
+    # No key is made here: whatever a service prints ends up in a log.
+    if service.keys.load().required and not (service.settings.admin_key or list_keys(service.database)):
+        lines += ["On this address every request needs a key. Make the first:", "  searchroc keys create --role admin"]
     return "\n".join(lines)

@@ -36,6 +36,16 @@ def revoke_key(connection: Connection, key_id: str) -> None:
     connection.execute(active.values(revoked_at=now_micros()))
 
 
+def revoke_keys_of(connection: Connection, collection: str) -> int:
+    active = update(api_keys).where(api_keys.c.collection == collection, api_keys.c.revoked_at.is_(None))
+    return connection.execute(active.values(revoked_at=now_micros())).rowcount
+
+
+def move_keys(connection: Connection, collection: str, new_name: str) -> int:
+    theirs = update(api_keys).where(api_keys.c.collection == collection)
+    return connection.execute(theirs.values(collection=new_name)).rowcount
+
+
 def find_secret(connection: Connection, name: str) -> str | None:
     value: str | None = connection.scalar(select(secrets.c.value).where(secrets.c.name == name))
     return value

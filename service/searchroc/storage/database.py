@@ -16,8 +16,9 @@ logger = logging.getLogger(__name__)
 
 # Another replica may hold a collection's lock for as long as it takes to merge a large import.
 _LOCK_TIMEOUTS = 12
+_REWRITE_HOURS = 24
 _POSTGRESQL_WRITERS = 10  # half the pool
-_OLDEST_SQLITE = (3, 33)  # for UPDATE … FROM
+_OLDEST_SQLITE = (3, 33)  # for UPDATE … FROM. RHEL 9 has 3.34, so RETURNING, from 3.35, is not to be used
 
 # PostgreSQL's codes for a read-only standby, and for a table that is missing, as it is during a restore.
 _OUTAGE_STATES = ("25006", "42P01")
@@ -113,16 +114,42 @@ class Database:
                 active.exec_driver_sql("BEGIN IMMEDIATE")
             yield active
 
-    def drop_old_pages(self) -> None:
-        """Empties SQLite's log, which still holds what was just erased. A long reader may defer that."""
+    @contextmanager
+    def deleting(self) -> Iterator[Connection]:
+        """A write that removes what a user wants gone. It leaves SQLite's files too."""
+        with self.writing() as connection:
+            yield connection
+        self.drop_old_pages()
+
+    def drop_old_pages(self, *, rewrite: bool = False) -> None:
+        """Empties SQLite's log, which still holds what was just deleted.
+
+        SQLite overwrites a deleted row, but not the stray copies that it left when it moved rows between pages. Only
+        rewriting the file removes those. That is slow, so without `rewrite` it is put off for a day.
+        """
         if not self.is_sqlite:
             return
         with suppress(DatabaseUnavailable), self._turn, self.connect() as connection:
+            execute, hour = connection.exec_driver_sql, int(time.time() // 3600)
             try:
-                connection.exec_driver_sql("PRAGMA busy_timeout=1000")  # writers wait meanwhile
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
+                execute("PRAGMA busy_timeout=1000")  # writers wait meanwhile
+                # The file's header keeps the hour by which it must be rewritten, so a restart does not forget it.
+                due = hour if rewrite else execute("PRAGMA user_version").scalar() or hour + _REWRITE_HOURS
+                execute(f"PRAGMA user_version={due}")
+                is_emptied = not execute("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+                if due <= hour and is_emptied:
+                    execute("VACUUM")
+                    if not execute("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
+                        execute("PRAGMA user_version=0")
             finally:
                 connection.invalidate()  # the next user needs the usual timeout
+
+    def finish_deletions(self) -> None:
+        """What `drop_old_pages` put off, or a long reader or a full disk kept it from doing."""
+        with self.reading() as connection:
+            is_pending = self.is_sqlite and connection.exec_driver_sql("PRAGMA user_version").scalar()
+        if is_pending:
+            self.drop_old_pages()
 
     def hold_open(self) -> None:
         """SQLite removes its shared-memory file with the last connection, and a full disk has no room for a new one."""

@@ -4,17 +4,17 @@ import math
 import re
 import time
 from collections.abc import Sequence
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_network
 from typing import Literal
 from urllib.parse import urlsplit
 
 from anyio import CapacityLimiter, to_thread
-from limits import RateLimitItemPerMinute
+from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from starlette.requests import Request
 
-from searchroc.access.keys import LOCAL_OPERATOR, Caller, KeyRing, KnownKeys, session_caller
+from searchroc.access.keys import LOCAL_OPERATOR, Caller, KeyRing, KnownKeys, is_loopback, parse_address, session_caller
 from searchroc.errors import DatabaseUnavailable, Forbidden, RateLimited, Unauthenticated
 from searchroc.settings import Settings
 
@@ -40,22 +40,9 @@ Networks = Sequence[IPv4Network | IPv6Network]
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
 
 
-def _address(text: str) -> IPv4Address | IPv6Address | None:
-    try:
-        address = ip_address(text.strip())
-    except ValueError:
-        return None
-    return getattr(address, "ipv4_mapped", None) or address
-
-
 def _forwarded_address(hop: str) -> IPv4Address | IPv6Address | None:
     """Some gateways add the port, as in 203.0.113.5:4711 or [2001:db8::1]:4711."""
-    return _address(hop) or _address(re.sub(r":\d+$", "", hop.strip()).strip("[]"))
-
-
-def is_loopback(host: str | None) -> bool:
-    address = _address(host or "")
-    return host == "localhost" or (address is not None and address.is_loopback)
+    return parse_address(hop) or parse_address(re.sub(r":\d+$", "", hop.strip()).strip("[]"))
 
 
 def _is_loopback_url(url: str) -> bool:
@@ -86,7 +73,7 @@ def _is_trusted(address: IPv4Address | IPv6Address | None, proxies: Networks) ->
 
 def client_network(request: Request, proxies: Networks) -> str:
     """The nearest address that is not a trusted proxy. An IPv6 client can pick any address in its /64."""
-    address = _address(request.client.host if request.client else "")
+    address = parse_address(request.client.host if request.client else "")
     hops = ",".join(request.headers.getlist("x-forwarded-for")).split(",") if proxies else []
     while hops and _is_trusted(address, proxies) and (earlier := _forwarded_address(hops.pop())):
         address = earlier
@@ -94,7 +81,7 @@ def client_network(request: Request, proxies: Networks) -> str:
 
 
 def is_https(request: Request, proxies: Networks) -> bool:
-    through_proxy = _is_trusted(_address(request.client.host if request.client else ""), proxies)
+    through_proxy = _is_trusted(parse_address(request.client.host if request.client else ""), proxies)
     return request.url.scheme == "https" or (through_proxy and request.headers.get("x-forwarded-proto") == "https")
 
 
@@ -104,6 +91,7 @@ DASHBOARD_ROLES = {"view": "read", "judge": "staff", "manage": "admin"}
 
 SESSION_COOKIE = "searchroc_session"
 NOBODY = Caller("submit", collection="")
+_WRONG_KEYS = RateLimitItemPerMinute(30)
 
 
 class Gate:
@@ -134,7 +122,7 @@ class Gate:
         if (name := request.path_params.get("name")) is not None and not caller.may_touch(name):
             raise Forbidden("this key is limited to another collection")
         if caller.role == "submit" and self._settings.submit_rate_limit:
-            self._count(request, caller)
+            self._count(request, self._rate, "requests", caller.key_id or "")
         return caller
 
     async def _admit_anyone(self, request: Request) -> None:
@@ -155,13 +143,16 @@ class Gate:
                 "Make a key with `searchroc keys create`"
             )
 
-    def _count(self, request: Request, caller: Caller) -> None:
-        who = (caller.key_id or "", str(hash(client_network(request, self._settings.trusted_proxies))))
-        if not self._limiter.hit(self._rate, *who):
-            wait = max(1, math.ceil(self._limiter.get_window_stats(self._rate, *who).reset_time - time.time()))
+    def count_wrong_key(self, request: Request) -> None:
+        """Only a wrong key is ever refused for this, so nobody can shut out a colleague who shares their address."""
+        self._count(request, _WRONG_KEYS, "unknown or revoked keys", "wrong")
+
+    def _count(self, request: Request, rate: RateLimitItem, what: str, key_id: str) -> None:
+        who = (key_id, str(hash(client_network(request, self._settings.trusted_proxies))))
+        if not self._limiter.hit(rate, *who):
+            wait = max(1, math.ceil(self._limiter.get_window_stats(rate, *who).reset_time - time.time()))
             raise RateLimited(
-                f"over the limit of {self._rate.amount:,} requests a minute from one address; wait {wait} s",
-                retry_after=wait,
+                f"over the limit of {rate.amount:,} {what} a minute from one address; wait {wait} s", retry_after=wait
             )
 
     async def _identify(self, request: Request, known: KnownKeys, need: Need) -> Caller:
@@ -169,6 +160,7 @@ class Gate:
         if scheme.lower() == "bearer":
             if caller := known.caller_for(key.strip()):
                 return caller
+            self.count_wrong_key(request)
             raise Unauthenticated("this key is unknown or revoked")
         if need in DASHBOARD_ROLES and (token := request.cookies.get(SESSION_COOKIE)):
             caller = await to_thread.run_sync(session_caller, self._keys.database, known, token, limiter=self._sessions)

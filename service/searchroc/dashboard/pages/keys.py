@@ -34,6 +34,7 @@ def sign_in(request: RequestContext, form: Form) -> Response:
     response = see_other(destination)
     if start_session(request, response, form.fields.get("key", "").strip()):
         return response
+    request.runtime.gate.count_wrong_key(request)
     return sign_in_form(request, destination, _REFUSED_KEY)
 
 
