@@ -1,86 +1,85 @@
 """Routes that score, compare and check runs, and that list their results for judges."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, get_type_hints
-
-from fastapi import Path, Query
+from typing import Any
 
 from searchroc.api.transfers import CSV_TOO, download
 from searchroc.evaluation import check, comparison, judging, results, run_figures
+from searchroc.schemas import run_parameters as asked
 from searchroc.schemas.base import Slug
-from searchroc.service import Service
+from searchroc.schemas.judging import Queue
+from searchroc.schemas.run_figures import RunFigures, RunHistory, RunQueries
+from searchroc.schemas.run_verdicts import QueryResults, RunCheck, RunComparison
 from searchroc.web.context import RequestContext
-from searchroc.web.routing import example, guarded_router, needs
+from searchroc.web.routing import InQuery, example, guarded_router, needs
 
 router = guarded_router("/v1/collections/{name}", "Runs")
 
-_EXAMPLE_SUBJECTS = {"run_id": "run-demo", "query_set": "popular"}
-_TWO_RUNS: dict[str, Any] = {"baseline": "live", "candidate": "candidate"}
+
+@router.get("/runs/{run_id}")
+@needs("read")
+@example(run_id="run-demo")
+async def get_run(name: str, run_id: Slug, params: InQuery[asked.RunParams], request: RequestContext) -> RunFigures:
+    """How good a run is by today's judgements, and its worst queries."""
+    return await request.analyse(run_figures.run_figures, name, run_id, params)
 
 
-def _add(
-    path: str,
-    analyse: Callable[[Service, str, str, Any], Any],
-    description: str,
-    as_csv: Callable[[Any], bytes] | None = None,
-    **example_values: object,
-) -> None:
-    """The path names one run or one query set, and the use case's annotations give the models."""
-    models, subject_name = get_type_hints(analyse), next(each for each in _EXAMPLE_SUBJECTS if each in path)
-
-    async def endpoint(name: str, subject: str, params: Any, request: RequestContext) -> Any:
-        answer = await request.workload.analyse(analyse, request.service, name, subject, params)
-        title = f"{subject}-{path.rpartition('/')[2]}"
-        return download(as_csv(answer), answer, title) if as_csv and params.format == "csv" else answer
-
-    parameters = models["params"]
-    endpoint.__annotations__.update(
-        subject=Annotated[Slug, Path(alias=subject_name)], params=Annotated[parameters, Query()]
+@router.get("/runs/{run_id}/queries", response_model=RunQueries, responses=CSV_TOO)
+@needs("read")
+@example(run_id="run-demo", show="empty")
+async def get_run_queries(
+    name: str, run_id: Slug, params: InQuery[asked.RunQueryParams], request: RequestContext
+) -> Any:
+    """A run's worst, empty, failed or lost queries, busiest first."""
+    answer = await request.analyse(run_figures.run_queries, name, run_id, params)
+    return (
+        download(run_figures.run_queries_csv(answer), answer, f"{run_id}-queries") if params.format == "csv" else answer
     )
-    router.get(
-        path,
-        name=analyse.__name__,
-        description=description,
-        response_model=models["return"],
-        responses=CSV_TOO if as_csv else None,
-    )(needs("read")(example(**_EXAMPLE_SUBJECTS, **example_values)(endpoint)))
 
 
-_add("/runs/{run_id}", run_figures.run_figures, "How good a run is by today's judgements, and its worst queries.")
-_add(
-    "/runs/{run_id}/queries",
-    run_figures.run_queries,
-    "A run's worst, empty, failed or lost queries, busiest first.",
-    run_figures.run_queries_csv,
-    show="empty",
-)
-_add(
-    "/query-sets/{query_set}/history", run_figures.run_history, "The figures of a set's runs over time.", engine="live"
-)
-_add(
-    "/query-sets/{query_set}/comparison",
-    comparison.compare_runs,
-    "Whether the candidate is better than the baseline. You may ask after every judgement.",
-    **_TWO_RUNS,
-)
-_add(
-    "/query-sets/{query_set}/check",
-    check.check_runs,
-    "Whether an engine's latest run is worse than its accepted one, by more than chance explains.",
-    engine="live",
-)
-_add(
-    "/query-sets/{query_set}/results",
-    results.query_results,
-    "One query's results in one or two runs, with their records and judgements.",
-    **_TWO_RUNS,
-    query="wetlands decline Central America",
-)
-_add(
-    "/query-sets/{query_set}/to-judge",
-    judging.to_judge,
-    "The results that wait for a judge. Answer each with a report that has `origin=staff` and a grade from 0 to 3.",
-    judging.queue_csv,
-    **_TWO_RUNS,
-    limit=20,
-)
+@router.get("/query-sets/{query_set}/history")
+@needs("read")
+@example(query_set="popular", engine="live")
+async def get_history(
+    name: str, query_set: Slug, params: InQuery[asked.HistoryParams], request: RequestContext
+) -> RunHistory:
+    """The figures of a set's runs over time."""
+    return await request.analyse(run_figures.run_history, name, query_set, params)
+
+
+@router.get("/query-sets/{query_set}/comparison")
+@needs("read")
+@example(query_set="popular", baseline="live", candidate="candidate")
+async def get_run_comparison(
+    name: str, query_set: Slug, params: InQuery[asked.RunComparisonParams], request: RequestContext
+) -> RunComparison:
+    """Whether the candidate is better than the baseline. You may ask after every judgement."""
+    return await request.analyse(comparison.compare_runs, name, query_set, params)
+
+
+@router.get("/query-sets/{query_set}/check")
+@needs("read")
+@example(query_set="popular", engine="live")
+async def get_run_check(
+    name: str, query_set: Slug, params: InQuery[asked.RunCheckParams], request: RequestContext
+) -> RunCheck:
+    """Whether an engine's latest run is worse than its accepted one, by more than chance explains."""
+    return await request.analyse(check.check_runs, name, query_set, params)
+
+
+@router.get("/query-sets/{query_set}/results")
+@needs("read")
+@example(query_set="popular", baseline="live", candidate="candidate", query="wetlands decline Central America")
+async def get_results(
+    name: str, query_set: Slug, params: InQuery[asked.ResultsParams], request: RequestContext
+) -> QueryResults:
+    """One query's results in one or two runs, with their records and judgements."""
+    return await request.analyse(results.query_results, name, query_set, params)
+
+
+@router.get("/query-sets/{query_set}/to-judge", response_model=Queue, responses=CSV_TOO)
+@needs("read")
+@example(query_set="popular", baseline="live", candidate="candidate", limit=20)
+async def get_to_judge(name: str, query_set: Slug, params: InQuery[asked.QueueParams], request: RequestContext) -> Any:
+    """The results that wait for a judge. Answer each with a report that has `origin=staff` and a grade from 0 to 3."""
+    answer = await request.analyse(judging.to_judge, name, query_set, params)
+    return download(judging.queue_csv(answer), answer, f"{query_set}-to-judge") if params.format == "csv" else answer

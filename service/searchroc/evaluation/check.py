@@ -1,9 +1,9 @@
 """The nightly check: an alarm that sets an engine's latest run against its accepted one."""
 
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -188,7 +188,6 @@ def _doubts(check: RunCheck, accepted: Run, latest: Run) -> list[str]:
     return doubts
 
 
-_KEPT_SECONDS = 300  # until new judgements count; a new or newly accepted run counts at once
 _NEVER = "36500d"  # an alert rule decides how old is silent
 
 
@@ -196,9 +195,6 @@ _NEVER = "36500d"  # an alert rule decides how old is silent
 class Watched:
     check: RunCheck
     runs: int
-    compared: tuple[RunRow, RunRow]
-    computed_at: float
-    nbytes: int = 20_000
 
 
 def watched_engines(service: Service, collection: CollectionRow) -> list[Watched]:
@@ -217,15 +213,5 @@ def watched_engines(service: Service, collection: CollectionRow) -> list[Watched
 
 def _watched(service: Service, name: str, set_name: str, rows: list[RunRow]) -> Watched:
     engine, compared = rows[-1].engine, (runs.accepted_among(rows), rows[-1])
-
-    def update(old: Watched | None) -> Watched:
-        if (
-            old
-            and (old.compared, old.runs) == (compared, len(rows))
-            and time.monotonic() - old.computed_at < _KEPT_SECONDS
-        ):
-            return old
-        check = check_runs(service, name, set_name, RunCheckParams(engine=engine, max_silence=_NEVER))
-        return Watched(check, len(rows), compared, time.monotonic())
-
-    return service.cache.refresh(("watched", name, set_name, engine), update)
+    compute = partial(check_runs, service, name, set_name, RunCheckParams(engine=engine, max_silence=_NEVER))
+    return Watched(service.cache.remembered(("watched", name, set_name, engine), compared, compute), len(rows))

@@ -29,17 +29,20 @@ def _pairs(objects: float) -> float:
     return max(0.0, objects * (objects - 1) / 2)
 
 
-def _inversions(levels: Ints, weights: Floats) -> float:
-    """Σ w_i·w_j over i < j with levels[i] > levels[j], in one pass for each bit of the levels."""
-    total = 0.0
-    for bit in reversed(range(int(levels.max()).bit_length())):
+def inversions(levels: Ints, weights: Floats, bits: int, lists: int = 1) -> Floats:
+    """For each list, Σ w_i·w_j over i < j with levels[i] > levels[j], in one pass for each bit of the levels.
+
+    The lists follow one another, and the bits of `levels` above the lowest `bits` number them.
+    """
+    total = np.zeros(lists)
+    for bit in reversed(range(bits if len(levels) else 0)):
         # Objects that agree on all higher bits are adjacent, and still in their first order.
         starts = run_starts(levels >> (bit + 1))
         high = (levels >> bit) & 1 == 1
         high_weights = weights * high
         high_before = np.cumsum(high_weights) - high_weights
         high_before -= np.repeat(high_before[starts], run_lengths(starts, len(levels)))
-        total += float(((weights - high_weights) * high_before).sum())
+        total += sum_by(levels[starts] >> bits, np.add.reduceat((weights - high_weights) * high_before, starts), lists)
         order = np.concatenate([np.flatnonzero(~high), np.flatnonzero(high)])
         levels, weights = levels[order], weights[order]
     return total
@@ -62,12 +65,13 @@ def _degree(first: Ints, second: Ints, weights: Floats, missing: int, penalties:
     absent = sum(_pairs(weights[levels == missing].sum()) for levels in (first, second))
     # A pair tied in one list and wholly missing from the other is already counted as absent.
     tied = sum(_pairs_tied_only_in(levels, weights, missing) for levels in (first, second))
-    penalty = _inversions(second, weights) + penalties.tie * tied + penalties.absence * absent
+    inverted = float(inversions(second, weights, int(second.max()).bit_length())[0])
+    penalty = inverted + penalties.tie * tied + penalties.absence * absent
     return min(1.0, max(0.0, 1 - penalty / pairs))
 
 
 def _unweighted_inversions(levels: Ints, bits: int) -> int:
-    """The same with every weight 1, which lets a pass count from positions and a histogram alone."""
+    """For one long list without weights, where counting from positions and a histogram is several times quicker."""
     sizes, prefixes, total = np.bincount(levels, minlength=1 << bits), np.zeros(1, np.intp), 0
     levels = levels.astype(np.min_scalar_type(1 << bits))
     for bit in reversed(range(bits)):

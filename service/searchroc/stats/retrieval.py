@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from searchroc.stats.arrays import Bools, Floats, Ints, run_lengths, run_starts, sum_by
+from searchroc.stats.equivalence import inversions
 
 _DOCUMENT_BITS = 46  # leaves room for 131,072 queries; two of a query's 1,000 documents collide once in 10⁸
 
@@ -98,7 +99,9 @@ def overlap_and_dk(first: Lists, second: Lists) -> tuple[Floats, Floats]:
     # Any two documents that are not shared cost 1: both are missing from one list, or the lists oppose each other.
     # A shared one costs 1 for each unshared one above it, and for each shared one that changes sides with it.
     above = sum_by(queries, first_ranks + second_ranks - 2, size) - 2 * _pairs(shared)
-    penalty = _pairs(union - shared) + above + _inversions(shared, second_ranks)
+    bits = int(second_ranks.max(initial=0)).bit_length()
+    crossed = inversions(queries.astype(np.int64) << bits | second_ranks, np.ones(len(queries)), bits, size)
+    penalty = _pairs(union - shared) + above + crossed
     longer = np.maximum(first.lengths, second.lengths)
     degrees = np.where((union > 0) & (shared == 0), 0, 1 - penalty / np.maximum(_pairs(union), 1))
     return np.where(longer > 0, shared / np.maximum(longer, 1), 1), degrees
@@ -106,20 +109,6 @@ def overlap_and_dk(first: Lists, second: Lists) -> tuple[Floats, Floats]:
 
 def _pairs(objects: Ints) -> Ints:
     return objects * (objects - 1) // 2
-
-
-def _inversions(lengths: Ints, values: Ints) -> Floats:
-    """For each list, its pairs that are out of order, counted as a merge sort would."""
-    owners, offsets = np.repeat(np.arange(len(lengths)), lengths), ordinals(lengths)
-    total, span = np.zeros(len(lengths)), int(values.max(initial=0)) + 1
-    for bit in range(int(offsets.max(initial=0)).bit_length()):
-        block = np.arange(len(values)) - offsets % (2 << bit)  # where its two halves begin
-        late = offsets >> bit & 1 == 1
-        early = np.sort((block * span + values)[~late])
-        floor = block[late] * span
-        greater = np.searchsorted(early, floor + span) - np.searchsorted(early, floor + values[late])
-        total += sum_by(owners[late], greater, len(lengths))
-    return total
 
 
 @dataclass(frozen=True)

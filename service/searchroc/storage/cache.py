@@ -1,9 +1,11 @@
 """What a process keeps in memory about collections, within a budget."""
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Protocol, TypeVar, cast
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar, cast
 from weakref import WeakValueDictionary
 
 
@@ -15,6 +17,17 @@ class Sized(Protocol):
 Key = tuple[Hashable, ...]
 """What is kept, the collection's name, and anything else that tells entries apart."""
 Entry = TypeVar("Entry", bound=Sized)
+Answer = TypeVar("Answer")
+
+_ANSWER_SECONDS = 300  # "the last 7 days" moves on without any write
+
+
+@dataclass(frozen=True)
+class _Remembered:
+    inputs: object
+    answer: Any
+    computed_at: float
+    nbytes: int = 50_000
 
 
 class MemoryCache:
@@ -37,9 +50,19 @@ class MemoryCache:
                     old, clearings = self._entries.get(key), self._clearings
                 entry = update(cast(Entry | None, old))
                 with self._lock:
-                    if clearings == self._clearings:  # if not, `old` was no sound start
+                    if clearings == self._clearings:  # retry if the cache was cleared
                         self._keep(key, entry)
                         return entry
+
+    def remembered(self, key: Key, inputs: object, compute: Callable[[], Answer]) -> Answer:
+        """The last answer for this key, if it is recent and its `inputs` are equal. Callers must not change it."""
+
+        def update(old: _Remembered | None) -> _Remembered:
+            if old and old.inputs == inputs and time.monotonic() - old.computed_at < _ANSWER_SECONDS:
+                return old
+            return _Remembered(inputs, compute(), time.monotonic())
+
+        return cast(Answer, self.refresh(key, update).answer)
 
     def _keep(self, key: Key, entry: Sized) -> None:
         self._entries[key] = entry

@@ -1,10 +1,10 @@
 """A request as an endpoint sees it: with its caller, the service, and a body of bounded size."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple
 
 from pydantic import BaseModel
 from starlette.datastructures import MutableHeaders
@@ -21,6 +21,9 @@ from searchroc.web.bodies import SMALL_BYTES, Bodies, JsonBody, Sender
 from searchroc.web.metrics import Metrics
 from searchroc.web.problems import StalledBody
 from searchroc.web.workload import Workload
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,10 @@ class RequestContext(Request):
         self.byte_limit = limits.SINGLE_BODY_BYTES
         self._content: bytes | None = None
         self._parsed: Any = None
+
+    async def analyse(self, use_case: Callable[[Service, *Arguments], T], *arguments: *Arguments) -> T:
+        """Calls a use case on one of the threads for heavy work."""
+        return await self.workload.analyse(use_case, self.service, *arguments)
 
     async def stream(self) -> AsyncGenerator[bytes, None]:
         """Counts what arrives, since a chunked body declares no length."""

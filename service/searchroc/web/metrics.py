@@ -1,6 +1,7 @@
 """Prometheus metrics. Labels come from routes and from names that only staff can give."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
@@ -8,9 +9,11 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from searchroc.access.keys import Caller
-from searchroc.analyses.monitoring.summary import Recent, RecentFigures
+from searchroc.analyses.monitoring.summary import Recent, recent_figures
+from searchroc.errors import NotFound
 from searchroc.evaluation.check import Watched, watched_engines
 from searchroc.service import Service
+from searchroc.storage import collections
 from searchroc.storage.rows import CollectionRow
 
 Gauge = tuple[str, str, float | None]
@@ -64,6 +67,7 @@ def _run_gauges(watched: Watched) -> Iterator[Gauge]:
         yield "run_latency_p95_seconds", "The time within which it answered 95% of queries.", run.latency.p95 / 1000
 
 
+_MOST_COLLECTIONS = 100
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 _FIGURES = {
     "auc": "Area under the ROC curve",
@@ -75,7 +79,7 @@ _FIGURES = {
 
 class Metrics:
     def __init__(self, service: Service) -> None:
-        self._service, self._recent = service, RecentFigures(service)
+        self._service = service
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         labels = ["method", "route"]
@@ -91,9 +95,14 @@ class Metrics:
         self._latency.labels(method, route).observe(seconds)
 
     def exposition(self, caller: Caller) -> bytes:
-        collections = self._recent.of_collections(caller)
-        runs = run_gauges(self._service, [each.collection for each in collections])
-        scrape = _Scrape(collections, runs, self._service.intake.reports_created)
+        with self._service.database.reading() as connection:
+            rows = [row for row in collections.find_all(connection) if caller.may_touch(row.name)]
+        recent = []
+        for row in rows[:_MOST_COLLECTIONS]:
+            with suppress(NotFound):  # deleted a moment ago
+                recent.append(recent_figures(self._service, row))
+        runs = run_gauges(self._service, [each.collection for each in recent])
+        scrape = _Scrape(recent, runs, self._service.intake.reports_created)
         return generate_latest(self._registry) + generate_latest(scrape)
 
 

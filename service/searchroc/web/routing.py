@@ -6,9 +6,9 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from inspect import Parameter, signature
-from typing import Any, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.requests import Request
@@ -23,6 +23,9 @@ from searchroc.web.context import RequestContext
 from searchroc.web.problems import invalid, problem_for
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+Params = TypeVar("Params")
+InQuery = Annotated[Params, Query()]
+"""An endpoint's `params`: a model that is read from the query string."""
 
 _LISTS = ("measures", "contrast", "conditions")
 
