@@ -1,5 +1,7 @@
 """`searchroc score` with a real embedding model, which is downloaded on first use."""
 
+import json
+import shutil
 import sys
 from importlib.util import find_spec
 
@@ -7,6 +9,8 @@ import pytest
 
 from searchroc import Client
 from searchroc.cli import scores
+from searchroc.engines.embedding import Embedder
+from searchroc.errors import InvalidInput
 from searchroc.stats.measures import MEASURES
 from tests.cli.running import printed, run
 from tests.support.programs import missing
@@ -21,7 +25,7 @@ PAIRS = {
 
 @pytest.fixture(scope="module")
 def model():
-    find_spec("sentence_transformers") or missing("the extra `semantic` is not installed, so no model is run")
+    find_spec("onnxruntime") or missing("the extra `semantic` is not installed, so no model is run")
 
 
 @pytest.fixture
@@ -43,10 +47,21 @@ def stored(books, name="semantic"):
     return [each["score"] for each in books.get(f"scores/{name}")["items"]]
 
 
+def copy_of_the_model(folder, descriptions=None):
+    from huggingface_hub import hf_hub_download
+
+    (folder / "1_Pooling").mkdir(parents=True)
+    shutil.copy(hf_hub_download(scores.DEFAULT_MODEL, "tokenizer.json"), folder)
+    (folder / "model.onnx").symlink_to(hf_hub_download(scores.DEFAULT_MODEL, "onnx/model.onnx"))
+    for name, content in (descriptions or {}).items():
+        (folder / name).write_text(json.dumps(content))
+    return folder
+
+
 def test_without_the_extra_it_says_what_to_install(books, monkeypatch):
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
     result = score(books)
-    assert result.exit_code == 1 and "pip install 'searchroc[semantic]'" in result.stderr
+    assert result.exit_code == 1 and "pip install '.[semantic]'" in result.stderr
 
 
 def test_the_stored_scores_are_listed(books):
@@ -80,10 +95,8 @@ def test_a_stopped_run_keeps_its_scores_and_the_next_goes_on(model, books, monke
 
 @pytest.mark.slow
 def test_two_models_scores_are_never_mixed(model, books, tmp_path):
-    from sentence_transformers import SentenceTransformer
-
-    SentenceTransformer(scores.DEFAULT_MODEL).save(str(tmp_path / "same"))
-    SentenceTransformer(scores.DEFAULT_MODEL, prompts={"query": "find: "}).save(str(tmp_path / "other"))
+    copy_of_the_model(tmp_path / "same")
+    copy_of_the_model(tmp_path / "other", {"config_sentence_transformers.json": {"prompts": {"query": "find: "}}})
     score(books)
     first = stored(books)
     books.post(query="boats", document="Ships", relevant=True)
@@ -97,6 +110,27 @@ def test_two_models_scores_are_never_mixed(model, books, tmp_path):
 
     unloadable = score(books, "--model", tmp_path, "--replace")
     assert unloadable.exit_code == 1 and "cannot load the model" in unloadable.stderr and len(stored(books)) == 7
+
+
+@pytest.mark.slow
+def test_the_scores_are_those_of_the_models_own_library(model, tmp_path):
+    """The figures are sentence-transformers 6.3.0's, with its all-MiniLM-L6-v2. The last text is cut at 256 tokens."""
+    queries = ["heart attack", "Économie du café", "salt"]
+    documents = [
+        "Myocardial infarction in older adults",
+        "Кофе и торговля 咖啡",
+        "Rice grows. " * 60 + "Salt and the sea. " * 60,
+    ]
+
+    def cosines(name):
+        embedder = Embedder(str(name))
+        return (embedder.queries(queries) * embedder.documents(documents)).sum(axis=1)
+
+    assert cosines(scores.DEFAULT_MODEL) == pytest.approx([0.47168, 0.20488, 0.35994], abs=1e-4)
+    by_first_token = copy_of_the_model(tmp_path / "first", {"1_Pooling/config.json": {"pooling_mode_cls_token": True}})
+    assert cosines(by_first_token) == pytest.approx([0.81751, 0.62981, 0.72891], abs=1e-4)
+    with pytest.raises(InvalidInput, match="ends in the mean of its tokens"):
+        cosines(copy_of_the_model(tmp_path / "dense", {"modules.json": [{"type": "models.Dense"}]}))
 
 
 def cystic_fibrosis(books, folder):

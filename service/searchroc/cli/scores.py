@@ -10,36 +10,41 @@ import click
 from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.printing import say, say_json
-from searchroc.engines.embedding import Embedder, is_text
 from searchroc.wording import counted
 
 if TYPE_CHECKING:
     from searchroc.client import Client
+    from searchroc.engines.embedding import Embedder
     from searchroc.schemas.scores import ScoredText
 
-DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _REPORTS_AT_ONCE = 500  # the most that a stop can lose
 _REPORTS_RECHECKED = 32
 _SAME_SCORE_WITHIN = 0.002  # one model on two machines differs by far less, and two models by far more
 
 
-@click.command()
-@click.argument("collection")
-@click.option(
+model_option = click.option(
     "--model",
     metavar="NAME_OR_FOLDER",
-    default=DEFAULT_MODEL,
-    show_default=True,
-    help="For other languages than English: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.",
+    help=f"In ONNX form. For other languages than English: {MULTILINGUAL_MODEL}.  [default: {DEFAULT_MODEL}]",
 )
+
+
+@click.command()
+@click.argument("collection")
+@model_option
 @click.option("--name", default="semantic", show_default=True, help="Store the scores as the measure score:NAME.")
 @click.option("--replace", is_flag=True, help="If another model made the stored scores, delete them and start again.")
 @calling.service(default_timeout=600)
-def score(collection: str, model: str, name: str, replace: bool, **options: Any) -> None:
+def score(collection: str, model: str | None, name: str, replace: bool, **options: Any) -> None:
     """Score reports by meaning, with an embedding model.
 
     The model runs here, and only reports without the score are embedded. Stop at any time; the same command goes on.
     """
+    from searchroc.engines.embedding import Embedder
+
+    model = model or DEFAULT_MODEL
     with connected(options) as client:
         known = client.get_score(collection, name, limit=_REPORTS_RECHECKED).items
         waiting = client.get_score(collection, name, missing=True, limit=1)
@@ -61,14 +66,16 @@ def score(collection: str, model: str, name: str, replace: bool, **options: Any)
     say(f"See how well it does: searchroc summary {collection} --measure score:{name}")
 
 
-def _made_by(embedder: Embedder, reports: list["ScoredText"]) -> bool:
+def _made_by(embedder: "Embedder", reports: list["ScoredText"]) -> bool:
     """Scoring a few again tells models apart where a name cannot: a folder can move, and its files can change."""
     pairs = zip(reports, embedder.similarities(reports), strict=True)
     close = _SAME_SCORE_WITHIN
     return all(isclose(each.score or 0, again, rel_tol=close, abs_tol=close) for each, again in pairs)
 
 
-def _score_missing(client: "Client", collection: str, name: str, embedder: Embedder) -> int:
+def _score_missing(client: "Client", collection: str, name: str, embedder: "Embedder") -> int:
+    from searchroc.engines.embedding import is_text
+
     scored = vectors = tenths = 0
     if not (total := client.get_score(collection, name, missing=True, limit=1).total):
         return 0
