@@ -37,6 +37,7 @@ RUN_DEPTH = 1_000
 RUN_RESULTS = 20_000_000
 ERROR_CHARACTERS = 2_000
 RESULTS_TO_JUDGE = 10_000
+LOOKUP_IDS = 100
 ISBNS = 100
 LINK_CHARACTERS = 2_000
 SPELLINGS = 10_000  # of a filter's text; two such lists fit the parameters of one statement

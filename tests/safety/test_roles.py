@@ -25,7 +25,10 @@ EXCEPTIONS = {
     },
     "submit": {f"POST {C}/reports", f"PUT {C}/reports/{{id}}"},
     "view": {"GET /demo/search", f"GET {C}/plots/{{plot}}.{{format}}"},
-    "read": {f"POST {C}/candidates", "POST /v1/similarity", "POST /v1/auc", "POST /v1/equivalence"},
+    "read": {
+        *(f"POST {C}/{route}" for route in ("candidates", "documents/lookup")),
+        *("POST /v1/similarity", "POST /v1/auc", "POST /v1/equivalence"),
+    },
     "staff": {
         *(f"POST {C}/{route}" for route in ("reports/batch", "scores", "runs/{run_id}/accept")),
         *(f"POST {S}/{route}" for route in ("import", "known-items", "skip", "runs", "runs/import")),

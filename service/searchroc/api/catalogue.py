@@ -5,7 +5,7 @@ from fastapi import Response
 from searchroc.catalogue import documents as catalogue
 from searchroc.catalogue.candidates import find_candidates
 from searchroc.schemas.base import Identifier
-from searchroc.schemas.documents import Candidates, CandidateSearch, Document, StoredDocument
+from searchroc.schemas.documents import Candidates, CandidateSearch, Document, Lookup, RecordList, StoredDocument
 from searchroc.web.context import RequestContext, answer
 from searchroc.web.routing import example, guarded_router, needs
 
@@ -33,6 +33,14 @@ def put_document(name: str, id: Identifier, body: Document, request: RequestCont
 def get_document(name: str, id: Identifier, request: RequestContext) -> StoredDocument:
     """With its descriptors."""
     return catalogue.read_document(request.service, name, id)
+
+
+@router.post("/documents/lookup")
+@needs("read")
+@example(body={"ids": ["doc-00001", "doc-00002"]})
+def look_up_documents(name: str, body: Lookup, request: RequestContext) -> RecordList:
+    """The records with these ids, in their order. Ids that the catalogue lacks are left out."""
+    return catalogue.look_up_documents(request.service, name, body)
 
 
 @router.delete("/documents/{id:path}", status_code=204)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from searchroc.descriptors.space import Space
 from searchroc.errors import InvalidInput, NotFound
 from searchroc.reports.scoring import scored_against
-from searchroc.schemas.documents import DETAIL_FIELDS, Document, Record, StoredDocument
+from searchroc.schemas.documents import DETAIL_FIELDS, Document, Lookup, Record, RecordList, StoredDocument
 from searchroc.service import Service
 from searchroc.storage import collections, documents, reports
 from searchroc.storage.report_writer import ReportWriter
@@ -34,6 +34,12 @@ def read_document(service: Service, name: str, document_id: str) -> StoredDocume
         if record is None:
             raise _no_such_document(name, document_id)
         return _described(record, service.spaces.of(connection, collection))
+
+
+def look_up_documents(service: Service, name: str, lookup: Lookup) -> RecordList:
+    with service.database.reading() as connection:
+        found = documents.records(connection, collections.find(connection, name).id, lookup.ids)
+    return RecordList(items=[found[each] for each in dict.fromkeys(lookup.ids) if each in found])
 
 
 def delete_document(service: Service, name: str, document_id: str) -> None:

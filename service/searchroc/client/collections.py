@@ -16,7 +16,7 @@ from searchroc.client.options import (
     SimilarityOptions,
 )
 from searchroc.schemas.collections import Collection, CollectionList, Reanalysis
-from searchroc.schemas.documents import Candidates, StoredDocument
+from searchroc.schemas.documents import Candidates, RecordList, StoredDocument
 from searchroc.schemas.monitoring import Health
 from searchroc.schemas.standalone import MeasureList, PairEquivalence, ScoreArea, Similarity
 
@@ -61,6 +61,10 @@ class CollectionCalls(Connection):
     def get_document(self, collection: str, id: str) -> StoredDocument:
         """With its descriptors."""
         return self._get(StoredDocument, item_path(collection, "documents", id))
+
+    def look_up_documents(self, collection: str, ids: Sequence[str]) -> RecordList:
+        """Several records at once. Ids that the catalogue lacks are left out."""
+        return self._compute(RecordList, collection_path(collection, "documents/lookup"), {"ids": ids})
 
     def delete_document(self, collection: str, id: str) -> None:
         """Reports already scored against it do not change."""

@@ -71,6 +71,14 @@ class StoredDocument(Record):
     descriptors: list[str]
 
 
+class Lookup(Input):
+    ids: Annotated[list[Identifier], Field(max_length=limits.LOOKUP_IDS, fail_fast=True)]
+
+
+class RecordList(Output):
+    items: list[Record]
+
+
 class CandidateSearch(Input):
     query: Content
     measure: MeasureName | None = None

@@ -14,6 +14,7 @@ def calls(name):
         "update_collection": ([name], {"threshold": 0.5}),
         "put_document": ([name, "d"], {"title": "Rice"}),
         "get_document": ([name, "d"], {}),
+        "look_up_documents": ([name, ["d"]], {}),
         "import_documents": ([name, b"id,title\ne,Soil\n"], {}),
         "reanalyze": ([name], {}),
         "candidates": ([name, "rice"], {}),
