@@ -4,7 +4,11 @@ import re
 from pathlib import Path
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "engines"
-SOLR_FIELDS = [("title^2 topic", "title_t^2 keywords_t"), ('"title"', '"title_t"')]
+SOLR_TUNABLE = [("title^{title} topic^", "title_t^{title} keywords_t^"), ('"title"', '"title_t"')]
+OPENSEARCH_TUNABLE = [("topic^", "keywords^")]
+_SOLR_SETTINGS = re.search(r"(?s)qf = .*\[settings\].*?\n\n", (EXAMPLES / "solr.toml").read_text(encoding="utf-8"))[0]
+SOLR_FIELDS = [(_SOLR_SETTINGS, 'qf = "title_t^2 keywords_t"\n\n'), ('"title"', '"title_t"')]
+"""Also takes the settings out, for a test that changes the parameters itself."""
 
 
 def adapted(example, folder, url, renamed=()):

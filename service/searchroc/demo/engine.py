@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from math import log
+from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import Field
 from sqlalchemy import Connection
 
 from searchroc.access.keys import DEMO_COLLECTION
 from searchroc.demo.topics import DISCIPLINES
 from searchroc.errors import NotFound
-from searchroc.schemas.base import Output
+from searchroc.schemas.base import Input, Output, Proportion
 from searchroc.schemas.documents import Document, Record
 from searchroc.service import Service
 from searchroc.stats.arrays import Floats
@@ -23,7 +25,6 @@ from searchroc.storage.rows import CollectionRow
 _WORD = re.compile(r"\w+")
 _IGNORED = frozenset({"a", "an", "and", "for", "from", "in", "of", "on", "the", "with"})
 _LONGEST_QUERY = 40
-_WORDS_NEEDED = 0.66  # the share of a query's words that a record must hold
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Configuration:
     """The fields that are searched, and what a word counts in each."""
     knows_synonyms: bool = False
     corrects_spelling: bool = False
+    words_needed: float = 0.66
+    """The share of a query's words that a record must hold."""
 
 
 _LIVE = Configuration({"title": 2, "keywords": 0.2, "author": 1})
@@ -41,6 +44,26 @@ CONFIGURATIONS = {
     "broken": replace(_LIVE, weights={"keywords": 0.2, "author": 1}),
 }
 """`broken` is the live one after a reindexing that lost the titles."""
+
+
+_Weight = Annotated[float, Field(ge=0, le=1_000)] | None
+
+
+class Choice(Input):
+    """A configuration, and changes to it. A field with the weight 0 is not searched."""
+
+    configuration: Literal["live", "candidate", "broken"] = "live"
+    title: _Weight = None
+    keywords: _Weight = None
+    author: _Weight = None
+    words_needed: Proportion | None = None
+    knows_synonyms: bool | None = None
+
+    def chosen(self) -> Configuration:
+        start, given = CONFIGURATIONS[self.configuration], self.model_dump(exclude_none=True)
+        weights = {field: weight for field, usual in start.weights.items() if (weight := given.get(field, usual))}
+        rest = {name: given[name] for name in ("words_needed", "knows_synonyms") if name in given}
+        return replace(start, weights=weights, **rest)
 
 
 @dataclass(frozen=True)
@@ -84,25 +107,25 @@ class SearchEngine:
         words = _words(query)[:_LONGEST_QUERY]
         if configuration.corrects_spelling:
             words = [word if word in self._vocabulary else self._nearest(word) for word in words]
-        scores = self._scores(words, configuration.weights)
+        scores = self._scores(words, configuration)
         if configuration.knows_synonyms and (headings := _as_headings(words)) != words:
-            scores = np.maximum(scores, self._scores(headings, configuration.weights))
+            scores = np.maximum(scores, self._scores(headings, configuration))
         matching = np.flatnonzero(scores)
         best = matching[np.argsort(-scores[matching], kind="stable")[:limit]]
         return Found(len(matching), {self._ids[at]: round(float(scores[at]), 3) for at in best})
 
-    def _scores(self, words: list[str], weights: dict[str, float]) -> Floats:
+    def _scores(self, words: list[str], configuration: Configuration) -> Floats:
         """0 for a record that holds too few of the words."""
         scores, words_held = np.zeros(len(self._ids)), np.zeros(len(self._ids), np.int16)
         for word in dict.fromkeys(words):
             holds_it = np.zeros(len(self._ids), bool)
-            for name, weight in weights.items():
+            for name, weight in configuration.weights.items():
                 field = self._fields[name]
                 if (holders := field.postings.get(word)) is not None:
                     scores[holders] += weight * log(1 + len(self._ids) / len(holders)) * field.brevity[holders]
                     holds_it[holders] = True
             words_held += holds_it
-        return np.where(words_held >= _WORDS_NEEDED * len(set(words)), scores, 0)
+        return np.where(words_held >= configuration.words_needed * len(set(words)), scores, 0)
 
     def _nearest(self, word: str) -> str:
         alike = (each for each in self._vocabulary if each[0] == word[0] and abs(len(each) - len(word)) <= 1)
@@ -141,7 +164,7 @@ class _Indexed:
     nbytes: int
 
 
-def search_demo(service: Service, query: str, configuration: str, limit: int) -> SearchResults:
+def search_demo(service: Service, query: str, configuration: Configuration, limit: int) -> SearchResults:
     with service.database.reading() as connection:
         collection = collections.find(connection, DEMO_COLLECTION)
         if not collection.simulated:
@@ -150,7 +173,7 @@ def search_demo(service: Service, query: str, configuration: str, limit: int) ->
             return SearchResults(total=0, results=[])
         key = ("demo search", DEMO_COLLECTION)
         indexed: _Indexed = service.cache.refresh(key, lambda old: _index(connection, collection, old))
-        found = indexed.engine.search(query, CONFIGURATIONS[configuration], limit)
+        found = indexed.engine.search(query, configuration, limit)
         records = documents.records(connection, collection.id, found.scores)
     results = [ScoredRecord(**dict(records[each]), score=score) for each, score in found.scores.items()]
     return SearchResults(total=found.total, results=results)

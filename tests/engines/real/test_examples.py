@@ -10,7 +10,7 @@ import pytest
 from searchroc.engines.asking import ask_all, ask_one
 from searchroc.engines.engine import load_engine
 from tests.cli.running import answer, complaint
-from tests.engines.examples import SOLR_FIELDS, adapted
+from tests.engines.examples import OPENSEARCH_TUNABLE, SOLR_FIELDS, SOLR_TUNABLE, adapted
 from tests.engines.stand_in import queries
 
 pytestmark = pytest.mark.slow
@@ -42,8 +42,8 @@ def ask_opensearch(http, url, words):
 ENGINES = {
     "zebra": ("sru", [], ask_zebra),
     "meilisearch": ("meilisearch", [], ask_meilisearch),
-    "solr": ("solr", SOLR_FIELDS, ask_solr),
-    "opensearch": ("opensearch", [("topic", "keywords")], ask_opensearch),
+    "solr": ("solr", SOLR_TUNABLE, ask_solr),
+    "opensearch": ("opensearch", OPENSEARCH_TUNABLE, ask_opensearch),
 }
 
 

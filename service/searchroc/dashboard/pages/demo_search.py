@@ -1,6 +1,6 @@
 """The simulated library's search: a page with the widget on it, and the same results as JSON for `searchroc run`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Query, Response
 from fastapi.responses import JSONResponse
@@ -9,20 +9,19 @@ from searchroc.access.keys import DEMO_COLLECTION
 from searchroc.collections import read_collection
 from searchroc.dashboard.routing import render, router
 from searchroc.dashboard.view import filled_in, parse
-from searchroc.demo.engine import search_demo
+from searchroc.demo.engine import Choice, search_demo
 from searchroc.demo.simulation import SAMPLE_QUERIES
 from searchroc.errors import Forbidden, NotFound
-from searchroc.schemas.base import Input, PageSize, Text
+from searchroc.schemas.base import PageSize, Text
 from searchroc.web.context import RequestContext
 from searchroc.web.routing import GuardedRoute, needs
 
 _ENGINE = "demo-page"
 
 
-class _Search(Input):
+class _Search(Choice):
     q: Text = ""
     limit: PageSize = 10
-    configuration: Literal["live", "candidate", "broken"] = "live"
 
 
 @router.get("/demo")
@@ -36,7 +35,7 @@ async def demo_page(request: RequestContext) -> Response:
 @needs("view")
 async def demo_json(request: RequestContext, params: Annotated[_Search, Query()]) -> Response:
     _check_is_open(request)
-    found = await request.workload.analyse(search_demo, request.service, params.q, params.configuration, params.limit)
+    found = await request.workload.analyse(search_demo, request.service, params.q, params.chosen(), params.limit)
     return JSONResponse(found.model_dump())
 
 
@@ -56,7 +55,7 @@ def _page(request: RequestContext, widget_key: str | None) -> Response:
     context = {
         "collection": read_collection(request.service, DEMO_COLLECTION),
         "query": search.q.strip(),
-        "found": search_demo(request.service, search.q, search.configuration, search.limit),
+        "found": search_demo(request.service, search.q, search.chosen(), search.limit),
         "samples": SAMPLE_QUERIES,
         "engine": _ENGINE,
         "widget_key": widget_key,
