@@ -1,24 +1,57 @@
 """What the client and the engines share in calling another server."""
 
 import ssl
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
+from socksio import SOCKSError
 
+from searchroc.errors import InvalidInput
+
+T = TypeVar("T")
+
+CANNOT_CONNECT = (httpx.ConnectError, httpx.ProxyError, SOCKSError)
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
-def trust_settings(url: httpx.URL, certificates: ssl.SSLContext | None) -> dict[str, Any]:
-    """The arguments of `httpx.Client` that say which certificates and proxies to trust."""
-    return {
-        # Loading the usual certificates is most of the cost of a short command, and plain HTTP uses none.
-        "verify": certificates or url.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-        # HTTP_PROXY would take a local request, and its key or password, to another machine.
-        "trust_env": url.host not in _LOOPBACK,
-    }
+def http_client(url: httpx.URL, certificates: ssl.SSLContext | None, **options: Any) -> httpx.Client:
+    """One that trusts the right certificates and proxies for this address."""
+    try:
+        return httpx.Client(
+            # Loading the usual certificates is most of the cost of a short command, and plain HTTP uses none.
+            verify=certificates or url.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            # HTTP_PROXY would take a local request, and its key or password, to another machine.
+            trust_env=url.host not in _LOOPBACK,
+            **options,
+        )
+    except (ValueError, httpx.InvalidURL):
+        # The address is not quoted, since it may hold a password.
+        raise InvalidInput(
+            "ALL_PROXY, HTTP_PROXY or HTTPS_PROXY must be an address that begins with http://, https:// or socks5://"
+        ) from None
+
+
+def within(seconds: float, call: Callable[[], T]) -> T:
+    """Raises TimeoutError after so long in all. httpx bounds each silence, which a trickle of bytes never reaches.
+
+    A call that is given up on goes on in the background, until its client is closed.
+    """
+    outcome: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    return outcome.result(seconds)
 
 
 def retry_after(response: httpx.Response) -> float | None:

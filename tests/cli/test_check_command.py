@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from searchroc.cli import main
 from tests.cli.running import readers_reports, run
 from tests.client.relay import Relay, closed_port, sign_in_page
+from tests.engines.stand_in import StandIn, Trickle
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +65,15 @@ def test_nor_is_the_lack_of_an_answer(sqlite_server, busy):
     with Relay(sqlite_server) as relay:
         relay.mishaps.append(sign_in_page)
         assert verdict(relay, busy.name)[0] == 3
+
+
+def test_the_timeout_is_the_whole_wait_for_a_service_that_hangs(tmp_path):
+    with StandIn(tmp_path) as service:
+        service.reply = Trickle()
+        answered = verdict(service, "library", "--timeout", 1)
+        service.reply.finished.set()
+        service.shutdown()
+    assert answered == (3, f"UNKNOWN: {service.url} did not answer within 1 s (--timeout)")
 
 
 def test_help_is_no_mistake():

@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 from tests.cli.running import answer, complaint, printed, run
+from tests.client.relay import Relay, lose_answer, pass_on
 from tests.engines.stand_in import JSON_API, Reply, StandIn, hits
 from tests.support.server import ok
 
@@ -83,10 +84,36 @@ def test_a_dry_run_shows_one_request_and_stores_nothing(library, engine):
     assert len(engine.requests) == 2 and stored(library) == []
 
 
-def test_when_every_query_fails_nothing_is_stored(library, engine):
+def test_when_every_query_of_a_first_attempt_fails_nothing_is_stored(library, engine):
     engine.reply = Reply("<html><title>Sign in</title></html>")
     assert 'an HTML page titled "Sign in"' in complaint(*arguments(library, engine))
     assert stored(library) == []
+
+
+@pytest.mark.parametrize("outage", [Reply("", 500), Reply("", 503, {"Retry-After": "3600"})])
+def test_an_outage_is_stored_after_a_few_requests_and_is_degraded_that_night(library, engine, outage):
+    ok(library.request("PUT", "query-sets/popular", json={"queries": [{"query": f"q{n}"} for n in range(40)]}))
+    engine.reply = hits("b1")
+    printed(*arguments(library, engine))
+    engine.reply, engine.requests = outage, []
+    assert "with 40 of 40 queries failed" in complaint(*arguments(library, engine, "--accept"))
+    assert len(engine.requests) <= 10
+    assert [(each["failed_queries"], each["accepted"]) for each in stored(library)] == [(40, False), (0, True)]
+    assert run(library.server, "check", library.name, "--query-set", "popular").exit_code == 2
+
+
+def test_an_engines_error_blames_its_file_and_not_the_flags_for_the_service(library, engine):
+    engine.reply = lambda request: hits("b1") if request.params["q"] == "soil" else Reply("", 404)
+    output = printed(*arguments(library, engine))
+    assert "HTTP 404 (check 'url')" in output and "--url" not in output
+
+
+def test_a_saved_run_that_was_stored_after_all_is_not_stored_twice(library, engine):
+    with Relay(library.server) as relay:
+        relay.mishaps += [pass_on, pass_on, lose_answer]
+        advice = complaint(relay, *arguments(library, engine)[1:]).partition("store it with: searchroc ")[2]
+    assert "is stored already" in complaint(library.server, *shlex.split(advice))
+    assert len(stored(library)) == 1
 
 
 def test_the_engine_is_not_asked_for_an_unknown_set(library, engine):

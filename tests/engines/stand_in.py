@@ -34,6 +34,13 @@ class Reply:
     headers: dict = field(default_factory=dict)
 
 
+@dataclass
+class Trickle:
+    """Sends its headers a byte at a time, until it is `finished`."""
+
+    finished: threading.Event = field(default_factory=threading.Event)
+
+
 def hits(*ids):
     return Reply({"hits": [{"id": each} for each in ids]})
 
@@ -52,6 +59,13 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.requests.append(request)
         reply = self.server.reply(request) if callable(self.server.reply) else self.server.reply
         if reply is None:
+            self.close_connection = True
+            return
+        if isinstance(reply, Trickle):
+            with suppress(ConnectionError):
+                self.wfile.write(b"HTTP/1.1 200 OK\r\nX-Slow: ")
+                while not reply.finished.wait(0.02):
+                    self.wfile.write(b"x")
             self.close_connection = True
             return
         content = reply.content if isinstance(reply.content, str | bytes) else json.dumps(reply.content)

@@ -27,6 +27,11 @@ def diagnostic(code, message):
     return f"<diagnostic><uri>info:srw/diagnostic/1/{code}</uri><message>{message}</message></diagnostic>"
 
 
+def of_shards(clusters=None, **counts):
+    shards, found = {"total": 5, "failed": 0} | counts, {"total": {"value": 1}, "hits": [{"_id": "b1"}]}
+    return Reply({"timed_out": False, "_shards": shards, "_clusters": clusters, "hits": found})
+
+
 def ask_example(stand_in, example, answer):
     stand_in.reply = Reply(answer)
     return ask_one(load_engine(adapted(example, stand_in.folder, stand_in.url)), queries("soil")[0], 20)
@@ -85,6 +90,15 @@ def test_sru_records(stand_in, reply, settings, identifier):
     assert read(stand_in.ask(settings=SRU + settings)) == ([(identifier, "Soils : a guide")], 1)
 
 
+def test_an_sru_warning_beside_its_records_fails_nothing(stand_in):
+    stand_in.reply = sru(MARC, count=31, more=f"<diagnostics>{diagnostic(80, 'Sort not supported')}</diagnostics>")
+    assert read(stand_in.ask(settings=SRU)) == ([("b1", "Soils : a guide")], 31)
+
+
+def test_shards_that_were_skipped_as_needless_leave_an_answer_whole(stand_in):
+    assert read(ask_example(stand_in, "opensearch", of_shards(successful=5, skipped=2).content)) == ([("b1", None)], 1)
+
+
 def test_an_sru_result_without_a_first_record_is_empty(stand_in):
     stand_in.reply = sru(more=f"<diagnostics>{diagnostic(61, 'First record position out of range')}</diagnostics>")
     assert read(stand_in.ask(settings=SRU)) == ([], 0)
@@ -112,6 +126,10 @@ def test_an_sru_result_without_a_first_record_is_empty(stand_in):
         ('kind = "vufind"', Reply({"status": "ERROR", "statusMessage": "Invalid limit"}, 400), "400: Invalid limit"),
         ('kind = "solr"', Reply({"responseHeader": {"partialResults": True}, "response": {"docs": []}}), "only part"),
         ('kind = "elasticsearch"', Reply({"_shards": {"failed": 1}, "hits": {"hits": []}}), "only part"),
+        ('kind = "elasticsearch"', of_shards(successful=3), "only part"),
+        ('kind = "elasticsearch"', of_shards({"total": 2, "skipped": 1}, successful=5), "only part"),
+        (SRU, sru(MARC, more=f"<diagnostics>{diagnostic(59, 'Partial results')}</diagnostics>"), "diagnostic 59"),
+        (SRU, sru(MARC, count=3, more=f"<diagnostics>{diagnostic(2, 'Unavailable')}</diagnostics>"), "diagnostic 2"),
         (SRU, Reply(SIGN_IN_PAGE), "not SRU's list of results but an HTML page"),
         (SRU, Reply("<explainResponse/>"), "not SRU's list of results"),
         (SRU, Reply("<searchRetrieveResponse/>"), "neither records nor their number"),

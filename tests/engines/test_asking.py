@@ -1,8 +1,10 @@
 """A live engine is asked gently, a hopeless run ends early, and no secret gets out."""
 
 import base64
+import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
@@ -10,8 +12,8 @@ import pytest
 
 from searchroc.engines.asking import RunAbandoned, ask_one
 from searchroc.engines.engine import load_engine
-from searchroc.errors import TryLater
-from tests.engines.stand_in import JSON_API, Reply, hits, queries
+from searchroc.errors import InvalidInput, TryLater
+from tests.engines.stand_in import JSON_API, Reply, Trickle, hits, queries
 from tests.support.programs import free_port
 
 SECRET = 'Zq7/x+9 "w&k'
@@ -87,6 +89,28 @@ def test_a_slow_answer_is_a_time_out_and_is_not_asked_for_again(stand_in):
     assert len(stand_in.requests) <= 1
 
 
+def test_the_timeout_covers_headers_that_come_a_byte_at_a_time(stand_in):
+    stand_in.reply = Trickle()
+    assert "timed out after 0.2 s" in stand_in.ask(settings=JSON_API + "timeout = 0.2").error
+    stand_in.reply.finished.set()
+
+
+def test_a_socks_proxy_is_used_and_an_unknown_kind_is_named(stand_in, monkeypatch):
+    for name in ("all_proxy", "http_proxy", "no_proxy", "HTTP_PROXY", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    stand_in.url = "http://engine.invalid"  # only the proxy would look it up
+    with socket.create_server(("127.0.0.1", 0)) as proxy, ThreadPoolExecutor() as threads:
+        proxy.settimeout(30)
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.getsockname()[1]}")
+        asking = threads.submit(stand_in.ask)
+        with proxy.accept()[0] as connection:
+            assert connection.recv(3) == b"\x05\x01\x00"  # the greeting of SOCKS 5
+        assert "cannot connect to engine.invalid" in asking.result().error
+    monkeypatch.setenv("ALL_PROXY", "socks4://ann:hunter2@127.0.0.1")
+    with pytest.raises(InvalidInput, match=r"^ALL_PROXY[^@]*$"):
+        stand_in.ask()
+
+
 def test_an_engine_that_is_not_running_is_named(stand_in):
     stand_in.url = f"http://127.0.0.1:{free_port()}"
     with pytest.raises(RunAbandoned, match=r"cannot connect to 127\.0\.0\.1:\d+ \(Connection refused\)"):
@@ -99,11 +123,12 @@ def test_an_engine_that_is_not_running_is_named(stand_in):
         (Reply("", 400), "the first 10 queries all failed", 10),
         (lambda request: Reply({"hits": [{"key": 1}] * (number_of(request) % 2)}), "no result could be read", 10),
         (lambda request: hits("b1") if number_of(request) < 10 else Reply("", 502), "stopped answering", 110),
+        (lambda request: hits("b1") if number_of(request) < 10 else Reply("", 500), "stopped answering", 110),
     ],
 )
 def test_a_hopeless_run_ends_early(stand_in, reply, finding, requests):
     stand_in.reply = reply
-    with pytest.raises(RunAbandoned, match=f"{finding}.*nothing was stored"):
+    with pytest.raises(RunAbandoned, match=finding):
         stand_in.ask_many(1_000)
     assert len(stand_in.requests) == requests
 

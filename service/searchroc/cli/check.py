@@ -1,7 +1,8 @@
 """The `check` command, a monitoring plugin: one line on standard output, and the verdict as the exit status."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import click
@@ -11,10 +12,12 @@ from pydantic import BaseModel
 from searchroc.cli import calling
 from searchroc.cli.calling import UNKNOWN, connected
 from searchroc.cli.printing import say, say_json
+from searchroc.schemas.monitoring import Check
 from searchroc.schemas.parameters import CheckParams
 from searchroc.schemas.run_parameters import RunCheckParams
+from searchroc.schemas.run_verdicts import RunCheck
 
-_EXIT_STATUS = {"ok": 0, "silent": 1, "degraded": 2, "insufficient_data": UNKNOWN}
+EXIT_STATUS = {"ok": 0, "silent": 1, "degraded": 2, "insufficient_data": UNKNOWN}
 
 
 @contextmanager
@@ -61,14 +64,20 @@ def check(collection: str, query_set: str | None, quiet: bool, as_json: bool, **
 
     Exits with 0 for ok, 1 for silent, 2 for degraded, and 3 for insufficient data, no answer or a mistake.
     """
+    from searchroc.outgoing_http import within
+
+    timeout = options["timeout"]
     with connected(options) as client:
-        answer = (
-            client.check(collection, **_only(CheckParams, options, "needs --query-set"))
-            if query_set is None
-            else client.check_runs(
-                collection, query_set, **_only(RunCheckParams, options, "is about readers' reports, not --query-set")
-            )
-        )
+        ask: Callable[[], Check | RunCheck]
+        if query_set is None:
+            ask = partial(client.check, collection, **_only(CheckParams, options, "needs --query-set"))
+        else:
+            params = _only(RunCheckParams, options, "is about readers' reports, not --query-set")
+            ask = partial(client.check_runs, collection, query_set, **params)
+        try:
+            answer = within(timeout, ask)  # with its retries, since a monitor takes a late plugin for a fault
+        except TimeoutError:
+            raise click.ClickException(f"{client.url} did not answer within {timeout} s (--timeout)") from None
     if not (quiet and answer.status == "ok"):
         if as_json:
             say_json(answer)
@@ -77,7 +86,7 @@ def check(collection: str, query_set: str | None, quiet: bool, as_json: bool, **
             subject = collection if query_set is None else f"{collection}/{query_set}"
             line = f"{answer.status.upper()} {subject}: {' '.join(answer.reasons)}"
             say(f"{line} (notes: {codes})" if codes else line)
-    raise Exit(_EXIT_STATUS[answer.status])
+    raise Exit(EXIT_STATUS[answer.status])
 
 
 def _only(model: type[BaseModel], options: dict[str, Any], otherwise: str) -> dict[str, Any]:

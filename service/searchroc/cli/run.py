@@ -1,13 +1,13 @@
 """`searchroc run`: asks a search engine a set's queries, stores the answers, and prints how it did."""
 
 import json
-import os
+import secrets
 import shlex
 import shutil
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -22,6 +22,7 @@ from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.loading import file_errors
 from searchroc.cli.printing import say, say_json, say_notes
+from searchroc.errors import TryLater
 from searchroc.schemas.base import EngineName, Note
 from searchroc.schemas.query_sets import SetQuery
 from searchroc.schemas.run_figures import RunFigures
@@ -44,6 +45,8 @@ class Findings:
     examples: dict[str, str | None] = field(default_factory=dict)
     longest: int = 0
     most_hits: int = 0
+    outage: str | None = None
+    """Why the asking was given up."""
 
     def add(self, result: QueryResult) -> None:
         self.longest = max(self.longest, len(result.documents))
@@ -56,9 +59,9 @@ class Findings:
         notes = []
         for error, count in self.errors.most_common(_LISTED_CAUSES):
             others = f" and {counted(count - 1, 'other')}" if count > 1 else ""
-            notes.append(
-                Note(code="failure_cause", message=f"The query {self.examples[error]!r}{others} failed: {error}")
-            )
+            message = f"The query {self.examples[error]!r}{others} failed: {error}"
+            # In a note, backticks mark the command's flags, and these are around keys of the engine file.
+            notes.append(Note(code="failure_cause", message=message.replace("`", "'")))
         if self.longest < min(self.depth, self.most_hits):
             message = (
                 f"The engine gave at most {counted(self.longest, 'result')} a query, though it found more and "
@@ -178,15 +181,20 @@ def run(
         engine = replace(engine, name=_engine_name(name))
     with connected(dict(options)) as client:
         queries = client.get_query_set(collection, query_set).queries
+        has_runs = bool(client.list_runs(collection, query_set, engine=engine.name).items)
     if dry_run:
         _try_one(engine, queries[0], depth, as_json)
         return
-    stored = store_run(collection, query_set, engine, queries, options, depth=depth, accept=accept)
+    stored = store_run(collection, query_set, engine, queries, options, depth=depth, accept=accept, has_runs=has_runs)
     if as_json:
         say_json(stored)
         return
     say_stored(stored)
     _show_figures(collection, str(stored.id), options)
+
+
+class OutageStored(click.ClickException):
+    """The engine was down, and the run that says so is stored."""
 
 
 def store_run(
@@ -198,17 +206,31 @@ def store_run(
     *,
     depth: int = _DEPTH,
     accept: bool = False,
+    has_runs: bool = False,
 ) -> RunImportSummary:
-    """Asks the queries. `options` holds the service's flags."""
+    """Asks the queries. `options` holds the service's flags.
+
+    An outage is a result if the engine `has_runs`. At its first attempt it is a mistake in its file.
+    """
+    from searchroc.engines.asking import RunAbandoned
+
+    run_id = f"run-{secrets.token_hex(6)}"  # made here, so that importing the saved file stores no second copy
     address = ["--url", options["url"]] if options["url"] else []
     with file_errors("write", "the run to a temporary file"), tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"searchroc-run-{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.getpid()}.json")
+        path = Path(folder, f"searchroc-{run_id}.json")
         path.touch(0o600)  # it holds readers' queries
         with path.open("w", encoding="utf-8") as file:
-            findings = _write_run(file, engine, queries, depth, accept)
+            findings = _write_run(file, run_id, engine, queries, depth, accept)
+        if findings.outage and not has_runs:
+            raise RunAbandoned(f"{findings.outage}. Nothing was stored.")
         second_try = ["searchroc", "runs", "import", collection, query_set, *address]
         with _kept_on_failure(path, second_try), connected(dict(options)) as client:
             stored = client.import_run(collection, query_set, path)
+    if findings.outage:
+        raise OutageStored(
+            f"{findings.outage}. Stored the run {stored.id}, with {stored.failed_queries:,} of "
+            f"{counted(stored.queries, 'query', 'queries')} failed, so that the check reports the outage."
+        )
     stored.notes += findings.notes()
     return stored
 
@@ -235,15 +257,15 @@ def _show_figures(collection: str, run_id: str, options: dict[str, Any]) -> None
     say_notes(figures.notes)
 
 
-def _write_run(file: IO[str], engine: "Engine", queries: list[SetQuery], depth: int, accept: bool) -> Findings:
+def _write_run(
+    file: IO[str], run_id: str, engine: "Engine", queries: list[SetQuery], depth: int, accept: bool
+) -> Findings:
     """A result at a time, so that a large run needs little memory."""
-    from searchroc.engines.asking import ask_all
-
     findings = Findings(depth)
-    heading = {"engine": engine.name, "ran_at": datetime.now(UTC).isoformat(), "accept": accept}
+    heading = {"id": run_id, "engine": engine.name, "ran_at": datetime.now(UTC).isoformat()}
     file.write(json.dumps(heading).removesuffix("}") + ', "results": [')
     with (
-        closing(ask_all(engine, queries, depth)) as results,
+        closing(_results(engine, queries, findings)) as results,
         # Only on a terminal: in cron's mail a bar is noise.
         click.progressbar(
             results, len(queries), "Asking", hidden=not sys.stderr.isatty(), show_pos=True, file=sys.stderr
@@ -251,9 +273,25 @@ def _write_run(file: IO[str], engine: "Engine", queries: list[SetQuery], depth: 
     ):
         for number, result in enumerate(shown):
             file.write((",\n" if number else "\n") + result.model_dump_json(exclude_none=True))
-            findings.add(result)
-    file.write("\n]}\n")
+    file.write(f'\n], "accept": {json.dumps(accept and not findings.outage)}}}\n')
     return findings
+
+
+def _results(engine: "Engine", queries: list[SetQuery], findings: Findings) -> Generator[QueryResult]:
+    """One for each query. Those that a dead engine was not asked have failed too."""
+    from searchroc.engines.asking import RunAbandoned, ask_all
+
+    asked = 0
+    try:
+        with closing(ask_all(engine, queries, findings.depth)) as results:
+            for result in results:
+                findings.add(result)
+                asked += 1
+                yield result
+    except (RunAbandoned, TryLater) as error:
+        findings.outage = error.detail.rstrip(".")
+        cause = f"not asked, since {findings.outage}"[: limits.ERROR_CHARACTERS]
+        yield from (QueryResult(query=each.query, query_id=each.query_id, error=cause) for each in queries[asked:])
 
 
 @contextmanager

@@ -15,8 +15,8 @@ from pydantic import BaseModel, ValidationError
 from searchroc import __version__
 from searchroc.client.encoding import given, json_body, query_string
 from searchroc.client.errors import ClientError, NoAnswer, ServiceError
-from searchroc.errors import Fault
-from searchroc.outgoing_http import retry_after, trust_settings
+from searchroc.errors import Fault, InvalidInput
+from searchroc.outgoing_http import CANNOT_CONNECT, http_client, retry_after
 from searchroc.schemas.problems import Problem
 
 T = TypeVar("T")
@@ -119,12 +119,11 @@ class Connection:
         self.url = str(address).rstrip("/")
         self._retries, self._import_timeout = retries, _timeouts(import_timeout)
         headers = _authorization(os.environ.get("SEARCHROC_KEY", "") if key is None else key)
-        self._http = httpx.Client(
-            base_url=address,
-            headers=headers | {"User-Agent": f"searchroc/{__version__}"},
-            timeout=_timeouts(timeout),
-            **trust_settings(address, verify),
-        )
+        headers["User-Agent"] = f"searchroc/{__version__}"
+        try:
+            self._http = http_client(address, verify, base_url=address, headers=headers, timeout=_timeouts(timeout))
+        except InvalidInput as error:
+            raise ClientError(error.detail) from None
 
     def close(self) -> None:
         self._http.close()
@@ -173,7 +172,7 @@ class Connection:
     def _explaining_failures(self) -> Iterator[None]:
         try:
             yield
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError) as error:
+        except (*CANNOT_CONNECT, httpx.ConnectTimeout, httpx.PoolTimeout) as error:
             cause = str(error).rpartition("] ")[2] or "timed out"
             detail = f"cannot reach {self.url} ({cause}); check the URL, and that the service is running"
             raise NoAnswer(detail, sent=False) from error

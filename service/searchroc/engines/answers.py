@@ -105,7 +105,7 @@ class JsonReader:
 
     def _answer(self, answer: object) -> Answer:
         if self._is_incomplete(answer):
-            raise QueryFailed("the engine gave only part of its results, since it ran out of time or a shard failed")
+            raise QueryFailed("the engine gave only part of its results, since it ran out of time or lacks a shard")
         count = _number(self._hits(answer))
         hits = int(count) if count is not None and count >= 0 else None
         found = self._documents(answer)
@@ -175,6 +175,8 @@ def _shape(value: object) -> str:
 _MARC_FIELD = re.compile(r"(\d{3})([a-z0-9]*)")
 _ELEMENT_NAME = re.compile(r"(?:[\w.-]+:)?([^\W\d][\w.-]*)")
 _FIRST_RECORD_OUT_OF_RANGE = "61"
+_PARTIAL_RESULTS = ("58", "59")
+_SYSTEM_ERRORS = ("1", "2")
 _CLOSING_PUNCTUATION = " /:;,="
 
 
@@ -192,11 +194,10 @@ class SruReader:
             raise Unreadable(f"the answer is not SRU's list of results but {described(content)}; check `url`")
         count = root.findtext("{*}numberOfRecords", "").strip()
         hits = int(count) if count.isdecimal() and len(count) < 16 else None
-        for diagnostic in (*root.iterfind("{*}diagnostics/{*}diagnostic"), *root.iterfind("{*}diagnostic")):
-            # Some servers say of an empty result that it has no first record.
-            if not (hits == 0 and _code(diagnostic) == _FIRST_RECORD_OUT_OF_RANGE):
-                raise QueryFailed(_explained(diagnostic))
         records = root.findall("{*}records/{*}record")
+        for diagnostic in (*root.iterfind("{*}diagnostics/{*}diagnostic"), *root.iterfind("{*}diagnostic")):
+            if not _is_a_warning(_code(diagnostic), len(records), hits):
+                raise QueryFailed(_explained(diagnostic))
         if hits is None and not records:
             raise Unreadable("the SRU answer has neither records nor their number")
         return Answer([self._document(rank, each) for rank, each in enumerate(records, 1)], hits)
@@ -251,6 +252,13 @@ def _name(element: Element) -> str:
 
 def _code(diagnostic: Element) -> str:
     return diagnostic.findtext("{*}uri", "").strip().rpartition("/")[2]
+
+
+def _is_a_warning(code: str, records: int, hits: int | None) -> bool:
+    """Beside records a diagnostic is a remark, such as that a sort was ignored, unless some may be missing."""
+    if not records:
+        return hits == 0 and code == _FIRST_RECORD_OUT_OF_RANGE  # some servers say so of an empty result
+    return code not in _PARTIAL_RESULTS and (code not in _SYSTEM_ERRORS or records == hits)
 
 
 def _explained(diagnostic: Element) -> str:

@@ -1,4 +1,4 @@
-"""Asks an engine a set's queries, and decides whether what comes back is worth storing."""
+"""Asks an engine a set's queries, and gives up on one that answers none."""
 
 import re
 from collections.abc import Generator, Sequence
@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from pydantic import ValidationError
 
-from searchroc.engines.answers import Answer, QueryFailed, Unreachable, Unreadable
+from searchroc.engines.answers import Answer, QueryFailed, Unreadable
 from searchroc.engines.engine import Engine
 from searchroc.engines.transport import Transport
 from searchroc.errors import SearchrocError
@@ -30,7 +30,7 @@ class RunAbandoned(SearchrocError):
 
 
 @dataclass(frozen=True, slots=True)
-class _Outcome:
+class Outcome:
     result: QueryResult
     failure: type[QueryFailed] | None = None
 
@@ -43,7 +43,7 @@ def ask_all(engine: Engine, queries: Sequence[SetQuery], depth: int) -> Generato
         try:
             for start, end in pairwise(edges):
                 batch = []
-                for outcome in threads.map(partial(_ask, engine, transport, depth), queries[start:end]):
+                for outcome in threads.map(partial(ask, engine, transport, depth), queries[start:end]):
                     batch.append(outcome)
                     has_read_a_document = has_read_a_document or bool(outcome.result.documents)
                     yield outcome.result
@@ -55,10 +55,10 @@ def ask_all(engine: Engine, queries: Sequence[SetQuery], depth: int) -> Generato
 
 def ask_one(engine: Engine, query: SetQuery, depth: int) -> QueryResult:
     with closing(Transport(engine)) as transport:
-        return _ask(engine, transport, depth, query).result
+        return ask(engine, transport, depth, query).result
 
 
-def _stop_if_hopeless(batch: list[_Outcome], is_first: bool, has_read_a_document: bool) -> None:
+def _stop_if_hopeless(batch: list[Outcome], is_first: bool, has_read_a_document: bool) -> None:
     failures = [each for each in batch if each.failure]
     unreadable = [each for each in batch if each.failure is Unreadable]
     if is_first and len(failures) == len(batch):
@@ -66,23 +66,23 @@ def _stop_if_hopeless(batch: list[_Outcome], is_first: bool, has_read_a_document
     elif not has_read_a_document and len(unreadable) >= FIRST_QUERIES / 2:
         # An empty answer reads well even with a wrong `id`, so it proves nothing.
         finding, failures = "no result could be read from the engine's answers", unreadable
-    elif len(batch) == BATCH_QUERIES and all(each.failure is Unreachable for each in batch):
+    elif len(batch) == BATCH_QUERIES and len(failures) == len(batch):
         finding = f"the engine stopped answering: {BATCH_QUERIES} queries in a row failed"
     else:
         return
     example = failures[0].result
-    raise RunAbandoned(f"{finding}, so nothing was stored. For {example.query!r}: {example.error}")
+    raise RunAbandoned(f"{finding}. For {example.query!r}: {example.error}")
 
 
-def _ask(engine: Engine, transport: Transport, depth: int, query: SetQuery) -> _Outcome:
+def ask(engine: Engine, transport: Transport, depth: int, query: SetQuery) -> Outcome:
     try:
         content, milliseconds = transport.fetch(*engine.request.fill(query.query, depth))
-        return _Outcome(_result(query, engine.read(content), depth, milliseconds))
+        return Outcome(_result(query, engine.read(content), depth, milliseconds))
     except QueryFailed as failure:
         # Hidden before it is cut, since half a secret would not be recognised.
         error = " ".join(_UNSTORABLE.sub("", engine.secrets.hide(str(failure))).split())
         error = error if len(error) <= _ERROR_CHARACTERS else error[:_ERROR_CHARACTERS] + "…"
-        return _Outcome(QueryResult(query=query.query, query_id=query.query_id, error=error), type(failure))
+        return Outcome(QueryResult(query=query.query, query_id=query.query_id, error=error), type(failure))
 
 
 def _result(query: SetQuery, answer: Answer, depth: int, milliseconds: float) -> QueryResult:

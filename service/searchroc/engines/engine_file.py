@@ -75,7 +75,9 @@ _OPENSEARCH = Kind(
     # Elasticsearch before version 7 gives the total as a bare number.
     Fields("hits.hits", "_id", "_score", "_source.title", "hits.total.value || hits.total"),
     body={"query": {"simple_query_string": {"query": "{query}"}}, "size": "{depth}"},
-    incomplete="timed_out || _shards.failed > `0`",
+    # A shard that no node holds is neither successful nor failed.
+    incomplete="timed_out || _shards.failed > `0` || _shards.successful < _shards.total"
+    " || _clusters.skipped > `0` || _clusters.partial > `0` || _clusters.failed > `0`",
 )
 
 KINDS = {

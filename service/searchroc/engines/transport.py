@@ -10,7 +10,7 @@ from searchroc import limits
 from searchroc.engines.answers import QueryFailed, Unreachable, refusal
 from searchroc.engines.engine import Engine
 from searchroc.errors import TryLater
-from searchroc.outgoing_http import retry_after, trust_settings
+from searchroc.outgoing_http import CANNOT_CONNECT, http_client, retry_after, within
 
 _ATTEMPTS = 3
 _FIRST_WAIT_SECONDS = 0.5
@@ -27,12 +27,13 @@ class Transport:
         self._next_start = 0.0
         self._lock = threading.Lock()
         self._stopping = threading.Event()
-        self._http = httpx.Client(
+        self._http = http_client(
+            engine.origin,
+            engine.certificates,
             # Meilisearch sends a compressed answer in pieces, which makes TCP wait 40 ms for each query.
             headers={"Accept-Encoding": "identity"},
             timeout=engine.timeout,
             limits=httpx.Limits(max_keepalive_connections=engine.concurrency),
-            **trust_settings(engine.origin, engine.certificates),
         )
         self._http.headers.update(engine.headers)
 
@@ -46,15 +47,14 @@ class Transport:
         """The answer, and the milliseconds that it took."""
         for attempt in range(1, _ATTEMPTS + 1):
             self._wait_for_turn()
-            started = time.monotonic()
             try:
-                response, content = self._exchange(url, body, deadline=started + self._engine.timeout)
+                response, content, seconds = self._exchange(url, body)
             except (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError) as error:
                 # A server may close an idle connection just as it is used again.
                 failure = f"the connection broke before the answer was whole ({error})"
                 continue
             if response.is_success:
-                return content, (time.monotonic() - started) * 1000
+                return content, seconds * 1000
             failure = refusal(response, content)
             if response.status_code not in _BUSY:
                 raise (Unreachable if response.status_code in _DOWN else QueryFailed)(failure)
@@ -63,9 +63,9 @@ class Transport:
                 self._pause(_FIRST_WAIT_SECONDS * attempt if asked_for is None else asked_for)
         raise Unreachable(failure)
 
-    def _exchange(self, url: str, body: dict[str, Any] | None, deadline: float) -> tuple[httpx.Response, bytes]:
-        content = bytearray()
-        try:
+    def _exchange(self, url: str, body: dict[str, Any] | None) -> tuple[httpx.Response, bytes, float]:
+        def receive() -> tuple[httpx.Response, bytes, float]:
+            started, content = time.monotonic(), bytearray()
             with self._http.stream("GET" if body is None else "POST", url, json=body) as response:
                 for chunk in response.iter_bytes():
                     content += chunk
@@ -74,12 +74,15 @@ class Transport:
                             f"the answer is over the limit of {limits.ENGINE_ANSWER_BYTES >> 20} MB; "
                             "ask for fewer fields"
                         )
-                    if time.monotonic() > deadline:  # httpx bounds each silence, not the whole answer
-                        raise httpx.ReadTimeout("")
-                return response, bytes(content)
-        except httpx.TimeoutException:
+                    if time.monotonic() - started > self._engine.timeout:  # nobody waits for the rest
+                        raise TimeoutError
+                return response, bytes(content), time.monotonic() - started
+
+        try:
+            return within(self._engine.timeout, receive)
+        except (httpx.TimeoutException, TimeoutError):
             raise Unreachable(f"timed out after {self._engine.timeout:g} s; the engine file sets `timeout`") from None
-        except (httpx.ConnectError, httpx.ProxyError) as error:
+        except CANNOT_CONNECT as error:
             advice = "name its certificate in `ca_file`" if "CERTIFICATE" in str(error) else "is it running, at `url`?"
             place = self._engine.origin.netloc.decode()
             raise Unreachable(f"cannot connect to {place} ({str(error).rpartition('] ')[2]}); {advice}") from None
@@ -97,7 +100,7 @@ class Transport:
                     return
             if wait > limits.ENGINE_WAIT_SECONDS:
                 raise TryLater(
-                    f"the engine asks not to be searched for {wait:,.0f} seconds (Retry-After), so nothing was stored; "
+                    f"the engine asks not to be searched for {wait:,.0f} seconds (Retry-After); "
                     "run again later, and set `per_second` in the engine file to ask more slowly"
                 )
             if self._stopping.wait(wait):

@@ -176,7 +176,7 @@ def create(
 ) -> RunRow:
     taken = select(runs.c.seq).where(runs.c.collection_id == query_set.collection_id, runs.c.id == run_id)
     if connection.scalar(taken) is not None:
-        raise Conflict(f"a run with the id {run_id!r} exists, and a run never changes; give another id, or none")
+        raise Conflict(f"the run {run_id!r} is stored already, and never changes; only another run needs another id")
     rankings = packed.rankings
     statement = insert(runs).values(
         collection_id=query_set.collection_id,
