@@ -1,6 +1,8 @@
 import json
 import random
 import unicodedata
+from itertools import starmap
+from xml.sax.saxutils import escape
 
 import pytest
 from hypothesis import given
@@ -18,7 +20,7 @@ WORDS = [
     "history",
     "granite",
     "weaving",
-    "harbour",
+    "harbôur",
     "lantern",
     "orchard",
     "glacier",
@@ -51,7 +53,7 @@ def test_every_record_that_fits_is_wanted_as_a_plain_search_of_the_catalogue_fin
     assert (made["kinds"], made["notes"]) == (dict.fromkeys(KINDS, 20), [])
     fits = {
         "title": lambda query, record: record["title"] == query,
-        "unaccented": lambda query, record: record["title"].replace(" :", "") == query,
+        "unaccented": lambda query, record: record["title"].replace(" :", "").replace("ô", "o") == query,
         "short_title": lambda query, record: record["title"].startswith(query),
         "author_title": lambda query, record: (record["author"][:-4] + " " + record["title"]).startswith(query),
         "isbn": lambda query, record: query in record["isbn"],
@@ -60,7 +62,7 @@ def test_every_record_that_fits_is_wanted_as_a_plain_search_of_the_catalogue_fin
     for each in queries_in(collection):
         if each["kind"] == "typo":
             meant = titles[each["wanted"][0]]
-            assert each["query"] != meant
+            assert each["query"] != meant.replace(" :", "")
             each |= {"kind": "title", "query": meant}
         assert each["wanted"] == sorted(record["id"] for record in records if fits[each["kind"]](each["query"], record))
 
@@ -87,6 +89,62 @@ def test_editions_are_wanted_and_other_works_are_not(books):
     assert wanted["The Ångström"] == wanted["the angstrom"] == ["first", "namesake", "second"]
     assert wanted["Lind The Ångström"] == wanted["0306406152"] == wanted["9780306406157"] == ["first", "second"]
     assert wanted["C++"] == ["plus"]
+
+
+def test_a_typo_or_a_missing_accent_is_in_the_rarest_word_of_a_query_too_short_to_do_without_it(books):
+    titles = {
+        "rare": "A history of the northern Sámi herders and their history",
+        "also": "Songs from northern Sami villages",
+        "apart": "Sámi history : northern history",
+        "plain": "A history of northern weaving : looms, yarns (and dyes)",
+    }
+    made_from(books, [{"id": name, "title": title} for name, title in titles.items()])
+    asked = {kind: [each for each in queries_in(books) if each["kind"] == kind] for kind in ("typo", "unaccented")}
+    wanted = {each["query"]: each["wanted"] for each in asked["unaccented"]}
+    assert wanted == {"northern sami": ["also", "rare"], "sami history": ["apart"]}
+    assert len(asked["typo"]) == 4 and all(len(each["query"].split()) <= 3 for each in asked["typo"])
+    [weaving] = [each["query"] for each in asked["typo"] if each["wanted"] == ["plain"]]
+    assert weaving.startswith("northern w") and weaving != "northern weaving"
+
+
+def test_a_catalogue_without_accents_gives_no_unaccented_query(books):
+    made = made_from(books, [{"id": "b1", "title": "Soils : a guide, with maps"}])
+    assert "unaccented" not in made["kinds"] and "`unaccented`" in made["notes"][0]["message"]
+
+
+def wanted_from_marc(collection, *records):
+    """Each record is its fields by tag, and a field its subfields as in `$aTitle$bSubtitle`."""
+
+    def field(tag, text):
+        parts = "".join(f'<subfield code="{each[0]}">{escape(each[1:])}</subfield>' for each in text.split("$")[1:])
+        return f'<datafield tag="{tag}">{parts}</datafield>'
+
+    written = [
+        f'<record><controlfield tag="001">m{number}</controlfield>{"".join(starmap(field, each.items()))}</record>'
+        for number, each in enumerate(records, 1)
+    ]
+    collection.import_file(f"<collection>{''.join(written)}</collection>", route="documents")
+    ok(collection.request("POST", "query-sets/s/known-items"))
+    return {each["query"]: each["wanted"] for each in queries_in(collection)}
+
+
+@pytest.mark.parametrize(
+    "title", ["$aMoorlicht$h[sound recording] :$ba novel /", "$aMoorlicht$bRoman", "$aMoorlicht.$bRoman"]
+)
+def test_a_subtitle_is_known_by_its_subfield_whatever_the_punctuation(books, title):
+    assert wanted_from_marc(books, {245: title}, {245: "$aMoorlicht /"})["Moorlicht"] == ["m1", "m2"]
+
+
+def test_no_query_holds_a_cataloguers_sorting_marks(books):
+    books.import_file("id,title\nc1,¬Die¬ Nebelinsel\nc2,<<Das>> Moor", route="documents")
+    wanted = wanted_from_marc(books, {100: "$aRied, Anna", 245: "$a<<Der>> Zauberwald"})
+    assert {"Der Zauberwald", "Ried Der Zauberwald", "Die Nebelinsel", "Das Moor"} <= wanted.keys()
+    assert set("<>¬").isdisjoint("".join(wanted))
+
+
+def test_a_body_keeps_its_whole_name(books):
+    wanted = wanted_from_marc(books, {110: "$aWorld Health Organization.", 245: "$aMalaria handbook /"})
+    assert "World Health Organization Malaria handbook" in wanted
 
 
 def test_a_title_that_very_many_records_share_is_not_asked_for(books):
@@ -142,7 +200,10 @@ def test_short_titles(title, short):
     ("authors", "surname"),
     [
         ("García Márquez, Gabriel, 1927-2014", "García Márquez"),
-        ("Jane Austen; A. N. Other", "Austen"),
+        ("J. Austen; A. N. Other", "Austen"),
+        ("Jane Austen", "Jane Austen"),
+        ("UN Women", "UN Women"),
+        ("U.S. Geological Survey", "U.S. Geological Survey"),
         ("Austen JA", "Austen"),
         ("曹雪芹", "曹雪芹"),
         ("Royal Society of Chemistry (Great Britain)", "Royal Society of Chemistry"),

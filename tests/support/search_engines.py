@@ -127,9 +127,12 @@ def meilisearch(records, key):
 
 
 @contextmanager
-def solr(records):
-    """Yields the address of a core's search. Fields that end in `_t` are unstemmed, and in `_txt_en` stemmed."""
-    program, port = need_program("solr"), free_port()
+def solr(records, port=None):
+    """Yields the address of a core's search.
+
+    Fields that end in `_t` are unstemmed, in `_txt_en` stemmed, and in `_folded` without accents.
+    """
+    program, port = need_program("solr"), port or free_port()
     with _scratch_folder() as folder:
         shipped = Path(program).resolve().parent.parent / "server" / "solr"
         shutil.copytree(shipped / "configsets" / "_default", folder / "biblio")
@@ -143,14 +146,29 @@ def solr(records):
         }
         url = f"http://127.0.0.1:{port}/solr/biblio"
         with _serving(command, folder, f"{url}/admin/ping", env=_java_beside(program) | settings) as http:
-            documents = [
-                {"id": record["id"]}
-                | {f"title_{kind}": record["title"] for kind in ("t", "txt_en")}
-                | {f"keywords_{kind}": "; ".join(record["keywords"]) for kind in ("t", "txt_en")}
-                for record in records
-            ]
-            _checked(http.post(f"{url}/update", params={"commit": "true"}, json=documents))
+            filters = [{"name": "lowercase"}, {"name": "asciiFolding"}]
+            analyzer = {"tokenizer": {"name": "standard"}, "filters": filters}
+            folding = {
+                "add-field-type": {"name": "folded", "class": "solr.TextField", "analyzer": analyzer},
+                "add-dynamic-field": {"name": "*_folded", "type": "folded"},
+            }
+            _checked(http.post(f"{url}/schema", json=folding))
+            fill_solr(f"{url}/select", records)
             yield f"{url}/select"
+
+
+def fill_solr(search_url, records):
+    """Replaces all that the core holds."""
+    kinds = ("t", "txt_en", "folded")
+    documents = [
+        {"id": record["id"]}
+        | {f"title_{kind}": record["title"] for kind in kinds}
+        | {f"keywords_{kind}": "; ".join(record["keywords"]) for kind in kinds}
+        for record in records
+    ]
+    with httpx.Client(base_url=search_url.removesuffix("/select"), timeout=300, trust_env=False) as http:
+        _checked(http.post("/update", json={"delete": {"query": "*:*"}}))
+        _checked(http.post("/update", params={"commit": "true"}, json=documents))
 
 
 @contextmanager

@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
 from searchroc.descriptors.tokens import isbn_13
-from searchroc.descriptors.wordings import wording_of
 
 # Letters that Unicode does not build from a plain one and an accent, and the signs of romanised titles.
 _PLAIN_LETTERS = {
@@ -27,6 +26,8 @@ _ARTICLES = frozenset(["the", "a", "an", "el", "la", "los", "las", "le", "les", 
 _ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]", re.ASCII)
 _TELLING_LETTERS = 4  # in most languages, shorter words are the likes of "of" and "und"
 _TELLING_WORDS = 3
+_EXCERPT_WORDS = 3  # in a longer query the other words find the record, whatever becomes of the one under test
+_BETWEEN_WORDS = re.compile(r'[\s\-\u2013\u2014/:;,.=!?()\[\]"]+')
 _TYPO_LETTERS = 5  # engines forgive no slip in a shorter word
 
 
@@ -77,14 +78,24 @@ def shortened(title: str) -> str | None:
 
 
 def surname(authors: str) -> str:
-    """Of the first author, written as "Austen, Jane", "Jane Austen" or "Austen J". A body keeps its name."""
+    """Of the first author, written as "Austen, Jane", "J. Austen" or "Austen J".
+
+    Any other name stays whole, since nothing tells "Jane Austen" from a body such as "World Bank".
+    """
     name = authors.partition(";")[0].partition("(")[0]
     before_comma, *rest = re.split("[,\u060c\uff0c]", name, maxsplit=1)
     words = before_comma.split()
-    if rest or len(words) > 3:
-        return " ".join(words).rstrip(".")
-    names = [word.rstrip(".") for word in words if not (word.isupper() and len(word.replace(".", "")) <= 2)]
-    return next((word for word in reversed(names) if word[:1].isalpha()), "")
+    names = [word for at, word in enumerate(words) if word[:1].isalpha() and not _is_initials(word, is_first=not at)]
+    return " ".join(names if len(names) == 1 and not rest else words).rstrip(".")
+
+
+def _is_initials(word: str, *, is_first: bool) -> bool:
+    """Before a name they have full stops, unlike those of "UN Women"."""
+    return word.isupper() and len(word.replace(".", "")) <= 2 and ("." in word or not is_first)
+
+
+def has_accents(word: str) -> bool:
+    return any(_typed(each) != each.lower() for each in word if unicodedata.category(each)[0] in "LM")
 
 
 def bare_isbn(written: str) -> str | None:
@@ -133,6 +144,8 @@ class Item(NamedTuple):
     isbns: list[str]
     chance: int
     """A hash of its id, which stands in for a random number."""
+    frequencies: Mapping[str, int]
+    """Of the plain words in the sample's titles."""
 
 
 @dataclass(slots=True)
@@ -144,6 +157,8 @@ class Draft:
     """A record fits if one of these is its title, with or without the subtitle."""
     may_continue: bool = False
     """It also fits if its title only begins so."""
+    anywhere: bool = False
+    """It also fits if these words stand together anywhere in its title."""
     author_words: frozenset[str] = frozenset()
     """It must have these among its authors."""
     isbn: str | None = None
@@ -154,9 +169,26 @@ def _title(item: Item) -> Draft | None:
     return Draft(item.title, (item.title,)) if item.title else None
 
 
+def _excerpt(item: Item, retyped: Callable[[str], str | None]) -> Draft | None:
+    """A few words of the title, around the rarest that can be `retyped`, so that the query depends on that one."""
+    words = [word for word in _BETWEEN_WORDS.split(item.title) if plain_words(word)]
+    changed = {at: typed for at, word in enumerate(words) if (typed := retyped(word))}
+    if not changed:
+        return None
+    at = min(changed, key=lambda at: (item.frequencies.get(plain_words(words[at])[-1], 0), -len(words[at])))
+    kept = range(len(words))
+    if is_cut := len(words) > _EXCERPT_WORDS:
+        neighbours = [each for each in (at - 1, at + 1) if each in kept and len(words[each]) >= _TELLING_LETTERS]
+        commonest = sorted(neighbours, key=lambda each: -item.frequencies.get(plain_words(words[each])[-1], 0))[:1]
+        kept = range(min([at, *commonest]), max([at, *commonest]) + 1)
+    query = " ".join(changed[at] if each == at else words[each] for each in kept)
+    # A slip may spell another record's title, which is then as good an answer.
+    return Draft(query, (" ".join(words[each] for each in kept), query), anywhere=is_cut)
+
+
 def _unaccented(item: Item) -> Draft | None:
-    query = " ".join(plain_words(item.title))
-    return Draft(query, (item.title,)) if wording_of(query) != wording_of(item.title) else None
+    draft = _excerpt(item, lambda word: word if has_accents(word) else None)
+    return draft and replace(draft, query=" ".join(plain_words(draft.query)))
 
 
 def _short_title(item: Item) -> Draft | None:
@@ -179,9 +211,7 @@ def _isbn(item: Item) -> Draft | None:
 
 
 def _typo(item: Item) -> Draft | None:
-    query = with_typo(item.title, item.chance)
-    # The slip may spell another record's title, which is then as good an answer.
-    return Draft(query, (item.title, query)) if query else None
+    return _excerpt(item, lambda word: with_typo(word, item.chance))
 
 
 class Kind(NamedTuple):
@@ -191,7 +221,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     "title": Kind(_title, "a title"),
-    "unaccented": Kind(_unaccented, "a title with accents or punctuation"),
+    "unaccented": Kind(_unaccented, "a title with accents"),
     "short_title": Kind(_short_title, "a subtitle or a long title"),
     "author_title": Kind(_author_title, "an author"),
     "isbn": Kind(_isbn, "an ISBN"),

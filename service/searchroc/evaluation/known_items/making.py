@@ -16,6 +16,7 @@ from searchroc.errors import InvalidInput
 from searchroc.evaluation.known_items import kinds as habits
 from searchroc.evaluation.known_items.kinds import KINDS, Draft, Item, plain_words
 from searchroc.evaluation.query_sets import save_made_set
+from searchroc.formats.catalogue.details import without_sorting_marks
 from searchroc.schemas.base import Note
 from searchroc.schemas.query_sets import KnownItemOptions, MadeQuerySet
 from searchroc.service import Service
@@ -64,17 +65,19 @@ def _want(draft: Draft, document_id: str) -> None:
 def _fitted_by_title(root: _Node, record: Citation) -> Iterator[Draft]:
     title = record.title[: 2 * LONGEST_TITLE]
     words = habits.title_words(title)
-    node = root
-    for length, word in enumerate(words, 1):
-        if word not in node.children:
-            return
-        node = node.children[word]
-        for draft in node.drafts:
-            if len(draft.wanted) > MOST_FITTING:
-                continue
-            fits = draft.may_continue or length in (len(words), len(habits.title_words(habits.main_title(title))))
-            if fits and draft.author_words.issubset(habits.plain_words(record.author[: 10 * LONGEST_TITLE])):
-                yield draft
+    for start in [at for at, word in enumerate(words) if word in root.children]:
+        node = root
+        for length, word in enumerate(words[start:], 1):
+            if word not in node.children:
+                break
+            node = node.children[word]
+            for draft in node.drafts:
+                if len(draft.wanted) > MOST_FITTING or (start and not draft.anywhere):
+                    continue
+                is_open = draft.anywhere or draft.may_continue
+                fits = is_open or length in (len(words), len(habits.title_words(habits.main_title(title))))
+                if fits and draft.author_words.issubset(habits.plain_words(record.author[: 10 * LONGEST_TITLE])):
+                    yield draft
 
 
 _FEWEST_SAMPLED = 5_000  # enough to find the records of a kind that only one in a hundred allows
@@ -112,17 +115,18 @@ def _chance(document_id: str) -> int:
 def _sample(connection: Connection, collection_id: int, size: int) -> list[Item]:
     """The records with the lowest hashes, so a catalogue that has grown gives much the same sample."""
     ids = heapq.nsmallest(size, documents.all_ids(connection, collection_id), key=_chance)
-    items = map(_as_item, documents.citations_of(connection, collection_id, ids))
-    return sorted(items, key=lambda item: item.chance)
+    records = list(documents.citations_of(connection, collection_id, ids))
+    frequencies = Counter(word for record in records for word in plain_words(record.title[:LONGEST_TITLE]))
+    return sorted((_as_item(record, frequencies) for record in records), key=lambda item: item.chance)
 
 
-def _as_item(record: Citation) -> Item:
+def _as_item(record: Citation, frequencies: Counter[str]) -> Item:
     def as_typed(text: str) -> str:
-        return " ".join(unicodedata.normalize("NFC", text[:LONGEST_TITLE]).split())
+        return " ".join(unicodedata.normalize("NFC", without_sorting_marks(text[:LONGEST_TITLE])).split())
 
     title = as_typed(record.title).rstrip(" /:;=,")  # cataloguing rules end a title with the next field's sign
     is_askable = len(record.title) <= LONGEST_TITLE and plain_words(title)
-    return Item(title if is_askable else "", as_typed(record.author), record.isbns, _chance(record.id))
+    return Item(title if is_askable else "", as_typed(record.author), record.isbns, _chance(record.id), frequencies)
 
 
 def _drafts(items: list[Item]) -> Iterator[tuple[str, Item, Draft]]:

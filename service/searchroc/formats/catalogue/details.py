@@ -9,6 +9,12 @@ from searchroc.schemas.base import WEB_ADDRESS
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)", re.ASCII)
 _ISBN = re.compile(r"(?<![\d.-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?![\d-])", re.ASCII | re.IGNORECASE)
 _LINK = re.compile(WEB_ADDRESS)
+_NOT_SORTED = re.compile(r"<<([^\s<>][^<>]*)>>|¬([^\s¬][^¬]*)¬")
+
+
+def without_sorting_marks(text: str) -> str:
+    """Cataloguers mark the words that sorting skips, as in "<<Der>> Zauberwald"."""
+    return _NOT_SORTED.sub(r"\1\2", text) if "<<" in text or "¬" in text else text
 
 
 def details(

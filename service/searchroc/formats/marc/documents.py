@@ -5,9 +5,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 from searchroc.errors import Fault
-from searchroc.formats.catalogue.details import details
+from searchroc.formats.catalogue.details import details, without_sorting_marks
 from searchroc.formats.marc.fields import LINKS, OTHER_SCRIPT, Dialect, FieldChoice, Fields, MarcRecord
 from searchroc.formats.reading import Rows, validated
 from searchroc.formats.upload import Upload
@@ -18,6 +19,7 @@ _NOT_BIBLIOGRAPHIC = frozenset("uvxyzw")  # the leader's types for holdings, aut
 _CHARACTER_REFERENCE = re.compile(r"&#x[0-9A-Fa-f]{2,6};")
 _INVISIBLE = re.compile("[\x88\x89\x98\x9c\u200e\u200f\u202a-\u202e]")  # marks for sorting and for direction
 _CLOSING_PUNCTUATION = " /:;,="
+_ISBD_SIGNS = frozenset(":;=/")
 _ENDS_IN_INITIAL = re.compile(r"\b[^\W\d]\.$")
 _NOTES = {
     "unimarc": "Records that were read as UNIMARC: {count:,}. Their titles came from {title} and their subjects "
@@ -78,7 +80,15 @@ def _in_other_scripts(fields: Fields) -> Fields:
 
 
 def _title(fields: Fields, dialect: Dialect) -> str:
-    parts = dialect.title.values(fields) or (dialect.fuller_title.values(fields) if dialect.fuller_title else [])
+    found = dialect.title.of(fields)
+    if not any(found) and dialect.fuller_title:
+        found = dialect.fuller_title.of(fields)
+    parts: list[str] = []
+    for code, value in chain.from_iterable(found):
+        # Without ISBD punctuation, or with the colon in an unread $h, nothing else marks a subtitle.
+        if code == "b" and parts and _ISBD_SIGNS.isdisjoint(parts[-1].rstrip()[-1:] + value.lstrip()[:1]):
+            parts[-1] = _phrase(parts[-1:]) + " :"
+        parts.append(value)
     return _phrase(parts, dialect.title_separator)
 
 
@@ -113,7 +123,7 @@ def _plain(text: str) -> str:
         text = _CHARACTER_REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    return " ".join(text.split())
+    return " ".join(without_sorting_marks(text).split())
 
 
 def _phrase(parts: list[str], separator: str = " ") -> str:
