@@ -84,7 +84,7 @@ def test_the_ids_of_a_log_s_rows_do_not_keep_them_apart(books):
         "51\tsoil salinity\n52\trice & beans\n53\tsoil salinity\n",
         "51 soil salinity\n52 rice & beans\n53 soil salinity\n",
         "51\tsoil salinity\tAgriculture\n52\trice & beans\tFood\n53\tsoil salinity\tGeology\n",
-        "id,query\n51,soil salinity\n52,rice & beans\n53,soil salinity\n",
+        "qid,query\n51,soil salinity\n52,rice & beans\n53,soil salinity\n",
         "".join(
             f"<top>\n<num> Number: 0{number}\n<title> Topic: {text}\n\n<desc> Description:\nMore.\n</top>\n"
             for number, text in [(51, "soil\n salinity"), (52, "rice & beans"), (53, "soil salinity")]

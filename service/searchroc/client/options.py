@@ -217,6 +217,7 @@ class QueryDetailOptions(MeasureOptions, Paging, total=False):
 
 
 class QueryImportOptions(_ImportOptions, total=False):
+    parameter: str | None
     format: str | None
     sample: int | None
     min_count: int | None

@@ -3,15 +3,15 @@
 import heapq
 import math
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from searchroc import limits
 from searchroc.descriptors.wordings import wording_of
 from searchroc.errors import InvalidInput, LimitExceeded
 from searchroc.evaluation.query_sets import hash_of, save_made_set
-from searchroc.formats.readers import read
-from searchroc.formats.reading import scratch_database
+from searchroc.formats.readers import read_queries
+from searchroc.formats.reading import Reading, listed, scratch_database
 from searchroc.formats.upload import Upload
 from searchroc.imports.tally import Tally
 from searchroc.schemas.problems import FaultOut
@@ -27,6 +27,7 @@ _ROWS = "CREATE TABLE rows (line INT, id TEXT, wording TEXT, query TEXT, count I
 _CLASH = """
     SELECT id, min(line), max(line) FROM rows WHERE id IS NOT NULL GROUP BY id HAVING count(DISTINCT wording) > 1
 """
+_REPEAT = "SELECT 1 FROM rows GROUP BY wording HAVING count(DISTINCT id) > 1"
 # A row without an id is the query that has its wording and an id, if there is one.
 _ADOPT_IDS = """
     UPDATE rows SET id = named.id
@@ -52,10 +53,14 @@ def import_query_file(
 ) -> QueryImportSummary:
     with service.database.reading() as connection:
         collections.find(connection, name)  # before a long file is read in vain
-    reading = read(Upload(file, options, service.settings.max_file_mb * MEGABYTE), "queries")
+    reading = read_queries(Upload(file, options, service.settings.max_file_mb * MEGABYTE))
     tally = Tally(options)
     with scratch_database() as database:
-        rows, distinct, has_counts = _merge(database, tally.good_rows(reading))
+        database.execute(_ROWS)
+        new_rows = (_as_row(*each) for each in tally.good_rows(reading))
+        database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?)", new_rows)
+        _drop_row_numbers(database, reading, options)
+        rows, distinct, has_counts = _merge(database)
         tally.fail_if_bad()
         if not rows:
             raise InvalidInput("The file holds no queries. Write one on each line, or a table with a `query` column.")
@@ -76,10 +81,21 @@ def import_query_file(
     )
 
 
-def _merge(database: sqlite3.Connection, queries: Iterable[tuple[int, NewQuery]]) -> tuple[int, int, bool]:
+def _drop_row_numbers(database: sqlite3.Connection, reading: Reading[NewQuery], options: QueryImportOptions) -> None:
+    """A bare `id`, or an id beside a time, may name topics or a log's rows. In a log, wordings repeat."""
+    headers = reading.columns.get("query_id", [])
+    is_in_doubt = "date" in reading.columns or "id" in map(str.lower, headers)
+    if headers and is_in_doubt and "query_id" not in (options.columns or "") and database.execute(_REPEAT).fetchone():
+        database.execute("UPDATE rows SET id = NULL")
+        reading.note(
+            "ignored_columns",
+            f"The column {listed(headers)} was left out, since equal queries differ in it. "
+            f"If it names topics, say `columns=query_id={headers[0]}`.",
+        )
+
+
+def _merge(database: sqlite3.Connection) -> tuple[int, int, bool]:
     """How many rows and distinct queries there are, and whether the file says how often they were asked."""
-    database.execute(_ROWS)
-    database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?)", (_as_row(*each) for each in queries))
     rows, counts, ids = database.execute("SELECT count(*), count(count), count(id) FROM rows").fetchone()
     if ids and (clash := database.execute(_CLASH).fetchone()):
         raise InvalidInput(

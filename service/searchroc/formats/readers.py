@@ -11,10 +11,13 @@ from searchroc.formats.catalogue.tables import json_documents, noting_missing_wo
 from searchroc.formats.marc.binary import binary_marc_documents
 from searchroc.formats.marc.text_forms import marc_json_documents, marcxml_documents, mrk_documents
 from searchroc.formats.preview import previewed
-from searchroc.formats.queries.records import json_queries
-from searchroc.formats.queries.tables import table_queries
-from searchroc.formats.queries.text import listed_queries, text_queries
-from searchroc.formats.queries.topics import topic_queries
+from searchroc.formats.queries.cells import searched_words
+from searchroc.formats.queries.columns import Record, Records
+from searchroc.formats.queries.logs import ACCESS_LINE, SOLR_LINE, access_log_records, solr_log_records
+from searchroc.formats.queries.records import json_records, query_from
+from searchroc.formats.queries.tables import table_records
+from searchroc.formats.queries.text import listed_records, text_records
+from searchroc.formats.queries.topics import topic_records
 from searchroc.formats.reading import Reading, Rows, numbered_by_record
 from searchroc.formats.reports.json import json_reports, opensearch_reports, quepid_json_reports, rre_reports
 from searchroc.formats.reports.relevance import noting_clicks
@@ -23,6 +26,7 @@ from searchroc.formats.trec.reading import trec_reports
 from searchroc.formats.upload import Upload
 from searchroc.schemas.documents import Document
 from searchroc.schemas.files import DocumentImportOptions, ReportImportOptions
+from searchroc.schemas.query_sets import NewQuery
 from searchroc.schemas.reports import Report
 
 Reader = Callable[[Upload[Any]], Rows[Any]]
@@ -34,7 +38,7 @@ class Format:
     """A pattern for how the file begins: bytes for a binary format, and None if `format` must name it."""
     reports: Reader | None = None
     documents: Reader | None = None
-    queries: Reader | None = None
+    queries: Callable[[Upload[Any]], Records] | None = None
     otherwise: str = ""
     """What to say when the file is sent where it has no reader. It follows "The file is"."""
     counts_records: bool = False
@@ -55,11 +59,12 @@ def _first_lines(pattern: str) -> str:
 
 _MARC = "made of MARC records. Import it as documents"
 _JUDGEMENTS = "made of judgements. Import it as reports"
+_LOG = "a log of searches. Import it as searches, or as queries"
 _JSON = ("json", "jsonl")
 
 # The first format whose `start` fits is taken.
 FORMATS = {
-    "xlsx": Format(rb"PK\x03\x04|PK\x05\x06", table_reports, table_documents, table_queries, answers_to=("quepid",)),
+    "xlsx": Format(rb"PK\x03\x04|PK\x05\x06", table_reports, table_documents, table_records, answers_to=("quepid",)),
     "marc": Format(
         rb"(\xef\xbb\xbf)?\s*\d{5}[a-z ][ -~]{6}\d{5}[ -~]{7}\w{3}\d{9}",
         documents=binary_marc_documents,
@@ -108,10 +113,10 @@ FORMATS = {
         r'\[\s*[{\]]|\{[ \t]*[\r\n]|\[\s*"(?:[^"\\\r\n]|\\.)*+"\s*(?:,|\]\s*\Z)',
         json_reports,
         json_documents,
-        json_queries,
+        json_records,
         counts_records=True,
     ),
-    "jsonl": Format(r"\{", json_reports, json_documents, json_queries),
+    "jsonl": Format(r"\{", json_reports, json_documents, json_records),
     "dublin_core": Format(
         _containing(r"<[?!\w](?!(?s:.*?)(?:control|data)field\b)", r"(?:<dc(?:terms)?:|/oai_dc/|purl\.org/dc/)"),
         documents=dublin_core_documents,
@@ -121,7 +126,7 @@ FORMATS = {
     "marcxml": Format(
         r"<[?!\w]",
         documents=marcxml_documents,
-        queries=topic_queries,
+        queries=topic_records,
         otherwise="XML or HTML. Import MARCXML as documents; save reports as CSV, xlsx or JSON Lines",
         counts_records=True,
     ),
@@ -134,7 +139,7 @@ FORMATS = {
     "trec": Format(
         _first_lines(r"\S+ (?:Q0|[\d.]+) \S+ -?[\d.]+"),
         trec_reports,
-        queries=topic_queries,
+        queries=topic_records,
         otherwise="TREC qrels, not a catalogue. Import it as reports",
     ),
     "run": Format(
@@ -142,10 +147,12 @@ FORMATS = {
         otherwise="a TREC run. Store it as a run of a query set, with `searchroc runs import`; "
         "or send the qrels as the file, with this one as `run`, and the `topics`",
     ),
-    "csv": Format("", table_reports, table_documents, text_queries),
-    "tsv": Format(None, table_reports, table_documents, text_queries),
+    "access_log": Format(rf"(?:.*\n){{0,4}}?.{{0,400}}?{ACCESS_LINE}", queries=access_log_records, otherwise=_LOG),
+    "solr_log": Format(rf"(?:.*\n){{0,20}}?.{{0,60}}?{SOLR_LINE}", queries=solr_log_records, otherwise=_LOG),
+    "csv": Format("", table_reports, table_documents, text_records),
+    "tsv": Format(None, table_reports, table_documents, text_records),
     "quepid": Format(None, table_reports),
-    "list": Format(None, queries=listed_queries),
+    "list": Format(None, queries=listed_records),
 }
 _PREAMBLE = re.compile(r"\s*(?:(?:```|//)[^\r\n]*\s*)*")  # a code fence or a comment, as when text is pasted
 
@@ -159,26 +166,43 @@ def read_reports(
     vectors: bool,
     max_bytes: int,
 ) -> Reading[Report]:
-    reading = read(Upload(file, options, max_bytes, vectors, topics, run), "reports")
+    reading = _read(Upload(file, options, max_bytes, vectors, topics, run), "reports")
     reading.rows = noting_clicks(reading.rows, reading)
     return reading
 
 
 def read_documents(file: BinaryIO, options: DocumentImportOptions, *, max_bytes: int) -> Reading[Document]:
     """Every document has an id."""
-    reading = read(Upload(file, options, max_bytes), "documents")
+    reading = _read(Upload(file, options, max_bytes), "documents")
     reading.rows = noting_missing_words(reading.rows, reading)
     return reading
 
 
-def read(upload: Upload[Any], kind: str) -> Reading[Any]:
-    """`kind` names the column of the table of formats whose reader is used."""
+def read_queries(upload: Upload[Any]) -> Reading[NewQuery]:
+    rows = (query_from(each) if isinstance(each, Record) else each for each in query_records(upload))
+    upload.reading.rows = numbered_by_record(rows) if upload.reading.format == "json" else rows
+    return upload.reading
+
+
+def query_records(upload: Upload[Any]) -> Records:
+    format = _settled_format(upload, "queries")
+    return searched_words(format.queries(upload), upload) if format and format.queries else iter(())
+
+
+def _read(upload: Upload[Any], kind: str) -> Reading[Any]:
+    if format := _settled_format(upload, kind):
+        rows = getattr(format, kind)(upload)
+        upload.reading.rows = previewed(numbered_by_record(rows) if format.counts_records else rows, upload.reading)
+    return upload.reading
+
+
+def _settled_format(upload: Upload[Any], kind: str) -> Format | None:
+    """`kind` names the column of the table of formats whose reader is wanted. None for an empty file."""
     reading, stated = upload.reading, upload.options.format
-    found = _binary_format(upload.file) or _text_format(upload)
-    if found is None:
+    if (found := format_of(upload)) is None:
         reading.format = stated or "jsonl"  # which is how an empty collection is exported
         reading.note("empty_file", "The file is empty.")
-        return reading
+        return None
     is_binary = isinstance(FORMATS[found].start, bytes)
     if stated in FORMATS[found].answers_to:
         stated = found
@@ -191,10 +215,11 @@ def read(upload: Upload[Any], kind: str) -> Reading[Any]:
             raise InvalidInput("`topics` and `run` go only with TREC qrels. Send this file without them.")
         stated = stated or "trec"
     reading.format = stated or found
-    format = FORMATS[reading.format]
-    rows = getattr(format, kind)(upload)
-    reading.rows = previewed(numbered_by_record(rows) if format.counts_records else rows, reading)
-    return reading
+    return FORMATS[reading.format]
+
+
+def format_of(upload: Upload[Any]) -> str | None:
+    return _binary_format(upload.file) or _text_format(upload)
 
 
 def _binary_format(file: BinaryIO) -> str | None:

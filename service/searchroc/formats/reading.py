@@ -1,9 +1,10 @@
 """What every reader returns, how it says that a row is bad, and its scratch space."""
 
+import ipaddress
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
@@ -21,6 +22,11 @@ Rows = Iterator[tuple[int, T] | Fault]
 _SHOWN_CHARACTERS = 80
 _LISTED_NAMES = 20
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_ADDRESS = re.compile(
+    r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)|(?<![\w:])[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7}(?![\w:])"
+    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[a-z][\w-]{1,62})+",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -50,7 +56,8 @@ class Reading(Generic[T]):
         """Quotes the first text beyond ASCII, for a file that is not UTF-8. Says whether there is any."""
         for text in texts:
             if found := _BEYOND_ASCII.search(text):
-                before, after = text[max(found.start() - 30, 0) : found.start()], text[found.start() :][:50]
+                before = without_addresses(text[max(found.start() - 100, 0) : found.start()])[-30:]
+                after = without_addresses(text[found.start() :][:150])[:50]
                 quoted = re.split("[\r\n]", before)[-1] + re.split("[\r\n]", after)[0]
                 self.note(
                     "not_utf_8",
@@ -74,9 +81,22 @@ class BadValue(ValueError):
         self.field = field
 
 
+def without_addresses(text: str) -> str:
+    """A network or e-mail address in a file may be a reader's."""
+    return _ADDRESS.sub(_hidden, text) if "." in text or ":" in text else text
+
+
+def _hidden(found: re.Match[str]) -> str:
+    with suppress(ValueError):
+        # Without a digit, it is more likely a name such as "ace::face".
+        if "@" in found[0] or (ipaddress.ip_address(found[0]) and any(map(str.isdigit, found[0]))):
+            return "[address]"
+    return found[0]
+
+
 def shown(value: object) -> str:
-    """A value cut short for a message, without the lone surrogates that JSON cannot carry."""
-    text = str(value)
+    """A value cut short for a message, without addresses, or the lone surrogates that JSON cannot carry."""
+    text = without_addresses(str(value)[: 10 * _SHOWN_CHARACTERS])
     if len(text) > _SHOWN_CHARACTERS:
         text = text[:_SHOWN_CHARACTERS] + "…"
     return text.encode(errors="replace").decode()

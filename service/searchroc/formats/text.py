@@ -12,7 +12,7 @@ import chardet
 
 from searchroc.errors import InvalidInput
 from searchroc.formats import bounds
-from searchroc.formats.reading import shown
+from searchroc.formats.reading import shown, without_addresses
 
 BLOCK = 65_536
 _BOM = "\ufeff"
@@ -76,10 +76,10 @@ class TextFile:
                 yield block
                 block = stream.read(BLOCK)
 
-    def lines(self) -> Iterator[tuple[int, str]]:
+    def lines(self, errors: str = "strict") -> Iterator[tuple[int, str]]:
         """Numbered lines, with their ends."""
         longest = bounds.RECORD_CHARACTERS
-        with self._stream() as stream:
+        with self._stream(errors) as stream:
             number = 0
             while line := stream.readline(longest + 1):
                 number += 1
@@ -118,8 +118,11 @@ class TextFile:
     def _undecodable(self, error: UnicodeError) -> InvalidInput:
         place = ""
         if isinstance(error, UnicodeDecodeError):
-            around = error.object[max(error.start - 30, 0) : error.end + 30]
-            place = f",{self._first_undecodable_line()} near {around.decode('ascii', errors='replace')!r}"
+            before, after = (
+                without_addresses(part.decode("ascii", errors="replace"))
+                for part in (error.object[max(error.start - 100, 0) : error.start], error.object[error.start :][:100])
+            )
+            place = f",{self._first_undecodable_line()} near {before[-30:] + after[:30]!r}"
         return InvalidInput(
             f"Part of {self.label} is not valid {self.encoding}{place}. "
             "Save it as UTF-8, or name its encoding with `encoding`, such as `encoding=cp1252`."

@@ -58,6 +58,8 @@ class Upload(Generic[Options]):
     """Whether a cell such as 0110 is a vector."""
     topics: BinaryIO | None = None
     run: BinaryIO | None = None
+    needs_ids: bool = False
+    """Whether the file is topics, whatever it looks like."""
     reading: Reading[Any] = field(default_factory=lambda: Reading("", None, iter(())))
     """Where the reader leaves its notes."""
 

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, Strict, StringConst
 from searchroc import limits
 from searchroc.errors import suggestion
 from searchroc.schemas.base import NO_CONTROLS, NO_NUL, Identifier, Input, Name, Note, Output
-from searchroc.schemas.files import ImportOptions
+from searchroc.schemas.files import ImportOptions, OptionText
 from searchroc.schemas.problems import FaultOut
 
 
@@ -36,6 +36,7 @@ def only_names(known: Iterable[str]) -> BeforeValidator:
 QueryText = Annotated[
     str, StringConstraints(max_length=limits.QUERY_CHARACTERS, pattern=NO_NUL), AfterValidator(_check_not_blank)
 ]
+QueryFormat = Literal["list", "trec", "access_log", "solr_log", "csv", "tsv", "xlsx", "jsonl", "json"]
 Kind = Annotated[str, StringConstraints(min_length=1, max_length=64, pattern=NO_CONTROLS)]
 
 
@@ -103,8 +104,20 @@ class Skip(Input):
     """False brings the query back to be judged."""
 
 
-class QueryImportOptions(ImportOptions):
-    format: Annotated[Literal["list", "trec", "csv", "tsv", "xlsx", "jsonl", "json"], Name] | None = None
+class LogOptions(ImportOptions):
+    parameter: OptionText | None = None
+    """The parameter that holds the query in a log's URLs, if it is none of the usual ones, such as `q` or `lookfor`."""
+
+
+class SearchLogOptions(LogOptions):
+    format: Annotated[Literal["access_log", "solr_log", "csv", "tsv", "xlsx", "jsonl", "json"], Name] | None = None
+    """Told from the content unless given."""
+    date_order: Annotated[Literal["day_first", "month_first"], Name] | None = None
+    """How to read a date such as 03/04/2026."""
+
+
+class QueryImportOptions(LogOptions):
+    format: Annotated[QueryFormat, Name] | None = None
     """Told from the content unless given. A `list` has one query on each line."""
     sample: Annotated[int, Field(ge=1, le=limits.SET_QUERIES)] | None = None
     """Keep this many queries, drawn in proportion to their counts. The same file gives the same ones."""

@@ -2,42 +2,42 @@
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
+from typing import Any
 
 from searchroc.errors import Fault, InvalidInput
 from searchroc.formats import bounds
-from searchroc.formats.queries.records import QueryMatcher, query_from
-from searchroc.formats.queries.tables import table_queries
-from searchroc.formats.queries.topics import topic_queries
-from searchroc.formats.reading import Rows, shown, validated
+from searchroc.formats.queries.columns import QueryMatcher, Record, Records
+from searchroc.formats.queries.summaries import without_summaries
+from searchroc.formats.queries.tables import RULE, headings, table_records
+from searchroc.formats.queries.topics import WITH_COLON, topic_records
+from searchroc.formats.reading import shown
 from searchroc.formats.tables.delimited import SEPARATORS, top_rows
 from searchroc.formats.text import BLOCK
 from searchroc.formats.upload import Upload
-from searchroc.schemas.query_sets import NewQuery, QueryImportOptions
-
-QueryUpload = Upload[QueryImportOptions]
 
 _COUNT_FIRST = re.compile(r" +(?P<count>\d+)[ \t](?P<query>.*)")  # as `sort | uniq -c` writes
 _COUNT_LAST = re.compile(r"(?P<query>.*\S)(?: *\t *|[,;])(?P<count>\d+)\s*")
 _NUMBERED = re.compile(r"(\d{1,12})\s+\S.*")
 _TOPIC = re.compile(r"\S+ *\t.*")
+_TIGHT = re.compile(r"(?!https?:|/|\{)[^,;|]*[,;|](?! )")  # people type a space after a comma, and programs do not
 _NUMBER_CELL = re.compile(r"[\d.,%:/ -]+")
+_TITLE_LINES = 6  # above a table of one column
 _TELLING_LINES = 3  # fewer may share a shape by chance
 
 
-def text_queries(upload: QueryUpload) -> Rows[NewQuery]:
+def text_records(upload: Upload[Any]) -> Records:
     head = upload.text.head()
     whole_lines = head.splitlines()[: -1 if len(head) >= BLOCK - 1 else None]
-    lines = [line for line in whole_lines if _is_content(line)][: 2 * bounds.HEADER_ROWS]
-    return _reader_for(lines, upload.options)(upload)
+    return _reader_for(whole_lines, upload)(upload)
 
 
-def listed_queries(upload: QueryUpload) -> Rows[NewQuery]:
+def listed_records(upload: Upload[Any]) -> Records:
     """Each line as it stands, so that commas and quotation marks stay part of the query."""
     upload.reading.format = "list"
     for number, line in upload.text.lines():
         if _is_content(line):
-            yield validated(NewQuery, number, {"query": line.strip()}, {})
+            yield Record(number, {"query": line.strip()}, {})
 
 
 def _is_content(line: str) -> bool:
@@ -45,47 +45,68 @@ def _is_content(line: str) -> bool:
     return bool(line.strip()) and not f"{line.strip()} ".startswith(("# ", "``` "))
 
 
-def _reader_for(lines: list[str], options: QueryImportOptions) -> Callable[[QueryUpload], Rows[NewQuery]]:
-    if options.format or options.columns:
-        return table_queries
-    if not lines:
-        return listed_queries
-    matcher = QueryMatcher(None)
-    grids = [[cells for _, cells in top_rows("\n".join(lines), separator)] for separator in SEPARATORS]
-    if any(_has_header(grid, matcher) for grid in grids):
-        return table_queries
-    if "query" in matcher.layout(lines[:1]).fields.values():
-        return _under_a_heading
+def _grids(lines: list[str]) -> list[list[list[str]]]:
+    return [[cells for _, cells in top_rows("\n".join(lines), separator)] for separator in SEPARATORS]
+
+
+def _reader_for(head: list[str], upload: Upload[Any]) -> Callable[[Upload[Any]], Records]:
+    matcher = QueryMatcher(None, needs_ids=upload.needs_ids)
+    if upload.options.format or upload.options.columns or any(_has_header(grid, matcher) for grid in _grids(head)):
+        return table_records
+    if upload.needs_ids:
+        return topic_records
+    if not (lines := list(islice(filter(_is_content, head), 2 * bounds.HEADER_ROWS))):
+        return listed_records
+    grids = _grids(lines)
+    for cells in (cells for grid in grids for cells in grid[:_TITLE_LINES]):
+        matcher.refuse_catalogue(matcher.layout(cells[: bounds.COLUMNS]))
+    if heading := _heading_line(head, matcher):
+        return lambda upload: _under_a_heading(upload, heading)
 
     def all_fit(pattern: re.Pattern[str]) -> bool:
         return all(pattern.fullmatch(line) for line in lines)
 
     if all_fit(_COUNT_FIRST):
         return lambda upload: _counted(upload, _COUNT_FIRST)
+    if all_fit(WITH_COLON) and len({line.partition(":")[0] for line in lines}) == len(lines) > 1:
+        return topic_records
     if all_fit(_NUMBERED) and (len(lines) >= _TELLING_LINES or all_fit(_TOPIC)):
         numbers = [int(line.split()[0]) for line in lines]
         is_falling = all(first >= second for first, second in pairwise(numbers)) and len(lines) >= _TELLING_LINES
         is_counting = sum(second == first + 1 for first, second in pairwise(numbers)) >= len(lines) // 2
         if is_counting or (all_fit(_TOPIC) and not is_falling):
-            return topic_queries
+            return topic_records
         raise _unclear(lines[0], "Each line begins with a number, which may be an id, a count or part of the query")
     if all_fit(_COUNT_LAST) and (len(lines) > 1 or "\t" in lines[0]) and not any(map(_is_wide, grids)):
-        return lambda upload: _counted(upload, _COUNT_LAST)
+        return lambda upload: without_summaries(_counted(upload, _COUNT_LAST), upload.reading)
     if all_fit(_TOPIC) and all(re.match(r"\S*\d", line) for line in lines):
-        return topic_queries
-    if any(map(_has_number_column, grids)) or sum("\t" in line.strip() for line in lines) > len(lines) / 2:
+        return topic_records
+    has_tabs = sum("\t" in line.strip() for line in lines) > len(lines) / 2
+    is_tight = len(lines) >= _TELLING_LINES and all(_TIGHT.match(line) for line in lines)
+    if any(map(_has_number_column, grids)) or has_tabs or is_tight:
         raise _unclear(lines[0], "The file looks like a table, but no column has a name such as `query`")
-    return listed_queries
+    return listed_records
 
 
 def _has_header(grid: list[list[str]], matcher: QueryMatcher) -> bool:
     """In a list, a line such as "search, rescue" names a column too; but the lines below it have no columns."""
-    for row, cells in enumerate(grid):
-        layout = matcher.layout(cells[: bounds.COLUMNS])
-        if len(cells) > 1 and not matcher.missing(layout):
-            below = grid[row + 1 :]
-            return len(layout.fields) > 1 or sum(len(each) > 1 for each in below) > len(below) / 2
+    for row, layout, _ in headings(grid, matcher):
+        if len(layout.names) > 1 and not matcher.missing(layout):
+            below = list(takewhile(any, grid[row + 1 : row + bounds.HEADER_ROWS]))
+            is_plain = len(layout.fields) > 1 and (row == 0 or not below or matcher.is_sure(layout))
+            if is_plain or sum(len(each) > 1 for each in below) > len(below) / 2:
+                return True
     return False
+
+
+def _heading_line(head: list[str], matcher: QueryMatcher) -> int | None:
+    """The number of the line that heads a single column: the first, or one that a gap sets off from titles."""
+    content = [at for at, line in enumerate(head) if _is_content(line)][:_TITLE_LINES]
+    for at in reversed(content):
+        layout = matcher.layout([head[at]])
+        if not matcher.missing(layout) and (at == content[0] or (matcher.is_sure(layout) and not head[at - 1].strip())):
+            return at + 1
+    return None
 
 
 def _is_wide(grid: list[list[str]]) -> bool:
@@ -104,17 +125,17 @@ def _unclear(line: str, reason: str) -> InvalidInput:
     )
 
 
-def _under_a_heading(upload: QueryUpload) -> Rows[NewQuery]:
+def _under_a_heading(upload: Upload[Any], first: int) -> Records:
     """A table of one column. A spreadsheet quotes its cells, but a person may have typed bare commas."""
-    lines = ((number, line.strip()) for number, line in upload.text.lines() if _is_content(line))
+    lines = ((number, line.strip()) for number, line in upload.text.lines() if number >= first and _is_content(line))
     _, heading = next(lines)
-    upload.reading.note("heading", f"The first line, {shown(heading)!r}, was read as a heading and not as a query.")
+    upload.reading.note("heading", f"Line {first}, {shown(heading)!r}, was read as a heading and not as a query.")
     for number, line in lines:
-        if query := _unquoted(line).strip():
-            yield query_from(number, {"query": query}, {"query": heading})
+        if (query := _unquoted(line).strip()) and not RULE.fullmatch(line):
+            yield Record(number, {"query": query}, {"query": heading})
 
 
-def _counted(upload: QueryUpload, pattern: re.Pattern[str]) -> Rows[NewQuery]:
+def _counted(upload: Upload[Any], pattern: re.Pattern[str]) -> Records:
     upload.reading.note(
         "count_column",
         "The file has no header, so the number on each line was read as how often its query was asked. "
@@ -128,7 +149,7 @@ def _counted(upload: QueryUpload, pattern: re.Pattern[str]) -> Rows[NewQuery]:
             yield Fault("write a query and its count, as the other lines do", line=number, value=shown(line.strip()))
         elif query := found["query"].strip():
             written = _unquoted(query) if pattern is _COUNT_LAST else query
-            yield query_from(number, {"query": written, "count": found["count"]}, {})
+            yield Record(number, {"query": written, "count": found["count"]}, {})
 
 
 def _unquoted(cell: str) -> str:

@@ -2,16 +2,19 @@
 
 import html
 import re
+from typing import Any
 
 from searchroc.errors import Fault, InvalidInput
 from searchroc.formats import bounds
-from searchroc.formats.queries.records import query_from
-from searchroc.formats.reading import Rows, shown
+from searchroc.formats.queries.columns import Record, Records
+from searchroc.formats.reading import listed, shown
 from searchroc.formats.text import TextFile, too_long
 from searchroc.formats.upload import Upload
-from searchroc.schemas.query_sets import NewQuery, QueryImportOptions
 
 _HEADERS = {"query_id": "topic", "query": "topic text"}
+# The Terabyte and Million Query tracks put a colon after the id, and in 2009 a priority and another colon.
+WITH_COLON = re.compile(r"(\d{1,12}):(?:[1-4]:)?(.*\S.*)")
+_QUOTED = re.compile(r'"([^"]*)"\t"(.*)"')
 _QRELS = re.compile(r"\s*(?:\S+[ \t]+Q?0[ \t]+\S+[ \t]+-?\d+[ \t]*(?:[\r\n]+|\Z)){2}")
 _START = re.compile(r"(?=<top(?:ic)?[\s>])", re.IGNORECASE)
 # The older topics are SGML, whose tags are never closed, so no XML parser reads them.
@@ -19,7 +22,7 @@ _NUMBER = re.compile(r"""<num>\s*+(?:Number:\s*+)?([^\s<]+)|\b(?:number|id)=["']
 _TEXT = re.compile(r"<(?:title|query)>\s*+(?:Topic:)?([^<]*)", re.IGNORECASE)
 
 
-def topic_queries(upload: Upload[QueryImportOptions]) -> Rows[NewQuery]:
+def topic_records(upload: Upload[Any]) -> Records:
     upload.reading.format = "trec"
     head = upload.text.head()
     if _QRELS.match(head):
@@ -34,23 +37,28 @@ def topic_queries(upload: Upload[QueryImportOptions]) -> Rows[NewQuery]:
     return _between_tags(upload.text)
 
 
-def _on_lines(upload: Upload[QueryImportOptions]) -> Rows[NewQuery]:
-    more_columns = 0
+def _on_lines(upload: Upload[Any]) -> Records:
+    example = ""
     for number, line in upload.text.lines():
         if not (content := line.strip()) or content.startswith("#"):
             continue
-        parts = content.split("\t") if "\t" in content else content.split(maxsplit=1)
+        if found := _QUOTED.fullmatch(content):
+            parts = [part.replace('""', '"') for part in found.groups()]
+        elif "\t" not in content and (found := WITH_COLON.fullmatch(content)):
+            parts = list(found.groups())
+        else:
+            parts = content.split("\t") if "\t" in content else content.split(maxsplit=1)
         if len(parts) < 2:
             yield Fault("write a topic's id, a tab and its text on each line", line=number, value=shown(content))
         else:
-            more_columns += len(parts) > 2
-            yield query_from(number, {"query_id": parts[0], "query": parts[1]}, _HEADERS)
-    if more_columns:
-        message = f"Topics with more than an id and a text: {more_columns:,}. What follows the second tab was left out."
-        upload.reading.note("ignored_columns", message)
+            if len(parts) > 2 and not example:
+                example = f"Line {number}, {listed([content])}, gave the query {listed(parts[1:2])}."
+            yield Record(number, {"query_id": parts[0], "query": parts[1]}, _HEADERS)
+    if example:
+        upload.reading.note("topic_columns", f"The topics' further columns were left out. {example}")
 
 
-def _between_tags(text: TextFile) -> Rows[NewQuery]:
+def _between_tags(text: TextFile) -> Records:
     start, parts, characters = 0, list[str](), 0
     for number, line in text.lines():
         rest_of_last, *begun = _START.split(line)
@@ -64,10 +72,10 @@ def _between_tags(text: TextFile) -> Rows[NewQuery]:
     yield _topic(start, "".join(parts))
 
 
-def _topic(line: int, source: str) -> tuple[int, NewQuery] | Fault:
+def _topic(line: int, source: str) -> Record | Fault:
     number, text = _NUMBER.search(source), _TEXT.search(source)
     if not (number and text):
         return Fault("a topic needs a number, and a <title> or <query>", line=line, value=shown(source))
     # Topic 051 is 51 in its qrels and runs.
     query_id = re.sub(r"^0+(?=\d+$)", "", number[1]) if number[1] else number[2]
-    return query_from(line, {"query_id": query_id, "query": html.unescape(" ".join(text[1].split()))}, _HEADERS)
+    return Record(line, {"query_id": query_id, "query": html.unescape(" ".join(text[1].split()))}, _HEADERS)

@@ -25,7 +25,7 @@ _DAY = re.compile("date|fecha")
 _CLOCK = re.compile("(?:time|hora)(?:utc|hhmm|hhmmss|24h)?")
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     """A name without its letter case, accents, spaces and punctuation."""
     folded = unicodedata.normalize("NFKD", name[:_LONGEST_NAME]).casefold()
     return "".join(filter(str.isalnum, folded)) or folded.strip()
@@ -136,10 +136,10 @@ def _clocks_beside_a_day(
 ) -> dict[int, tuple[int, str]]:
     """Alone, `time` is a whole moment. Beside `date` it is the time of day, unless `columns` says otherwise."""
     dating = [position for position, meaning in meanings.items() if meaning and meaning[1] == "reported_at"]
-    if not any(_DAY.fullmatch(_key(names[position].partition("(")[0])) for position in dating):
+    if not any(_DAY.fullmatch(name_key(names[position].partition("(")[0])) for position in dating):
         return {}
     unchosen = (position for position, meaning in meanings.items() if not meaning or meaning[0] != _CHOSEN)
-    return {position: (_SYNONYM, "time_of_day") for position in unchosen if _CLOCK.fullmatch(_key(names[position]))}
+    return {position: (_SYNONYM, "time_of_day") for position in unchosen if _CLOCK.fullmatch(name_key(names[position]))}
 
 
 class Matcher:
@@ -149,10 +149,10 @@ class Matcher:
         self._required = fields.required
         self._optional = fields.optional
         self._dublin_core = fields.dublin_core or {}
-        self._canonical = {_key(field): field for field in fields.synonyms}
-        self._unread = {_key(name) for name in fields.unread}
+        self._canonical = {name_key(field): field for field in fields.synonyms}
+        self._unread = {name_key(name) for name in fields.unread}
         self._spellings = {
-            _key(name): (field, name.strip())
+            name_key(name): (field, name.strip())
             for field, others in fields.synonyms.items()
             for name in [*others.split(","), field]
             if name
@@ -168,7 +168,7 @@ class Matcher:
                 raise InvalidInput.at("columns", "write field=header pairs, such as `title=Main title`")
             if field.lower() not in known and not self._named_score(field):
                 raise InvalidInput.at("columns", f"{field!r} is not a field. {suggestion(field, known)}")
-            chosen[_key(header)] = (self._named_score(field) or field.lower(), header)
+            chosen[name_key(header)] = (self._named_score(field) or field.lower(), header)
         return chosen
 
     def _named_score(self, name: str) -> str | None:
@@ -185,7 +185,7 @@ class Matcher:
 
     def _meaning(self, name: str) -> tuple[int, str] | None:
         """How exactly the name gives its field, and that field."""
-        key = _key(name)
+        key = name_key(name)
         if key in self._chosen:
             return _CHOSEN, self._chosen[key][0]
         if key in self._unread:
@@ -194,7 +194,7 @@ class Matcher:
             return _OWN_NAME, self._canonical[key]
         if key in self._spellings:
             return _SYNONYM, self._spellings[key][0]
-        if without_hint := self._spellings.get(_key(name.partition("(")[0])):
+        if without_hint := self._spellings.get(name_key(name.partition("(")[0])):
             return _WITH_HINT, without_hint[0]
         if score := self._named_score(name):
             return _OWN_NAME, score
@@ -234,7 +234,7 @@ class Matcher:
 
     def chosen_but_absent(self, names: Sequence[str]) -> list[str]:
         """Headers that `columns` names and that are not among `names`."""
-        present = {_key(name) for name in names}
+        present = {name_key(name) for name in names}
         return [header for key, (_, header) in self._chosen.items() if key not in present]
 
     def misspelling(self, layout: Layout, among: Sequence[str] | None = None) -> Fault | None:
@@ -242,7 +242,7 @@ class Matcher:
         given = {*layout.fields.values(), *self._optional} - {_REPEATABLE}
         for position in layout.unknown:
             name = shown(layout.names[position].strip())
-            key = _key(name)
+            key = name_key(name)
             for known, (field, spelling) in self._spellings.items():
                 if field in given or len(known) < 4 or (among is not None and spelling not in among):
                     continue

@@ -1,6 +1,6 @@
 """Finds the table in a CSV file or a workbook: its separator or sheet, its header, its rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -87,8 +87,11 @@ def _alternatives(fields: Sequence[str]) -> str:
     return " or ".join(f"`{field}`" for field in fields)
 
 
-def find_table(upload: Upload[Any], matcher: Matcher) -> Table:
-    table = _in_workbook(upload, matcher) if upload.reading.format == "xlsx" else _in_text(upload, matcher)
+Finder = Callable[[Grid, Matcher], Table | None]
+
+
+def find_table(upload: Upload[Any], matcher: Matcher, find: Finder = _find_header) -> Table:
+    table = (_in_workbook if upload.reading.format == "xlsx" else _in_text)(upload, matcher, find)
     if table is None:
         needed = "; ".join(_alternatives(group) for group in matcher.missing(matcher.layout([])))
         raise InvalidInput(
@@ -98,23 +101,25 @@ def find_table(upload: Upload[Any], matcher: Matcher) -> Table:
     return table
 
 
-def _in_text(upload: Upload[Any], matcher: Matcher) -> Table | None:
+def _in_text(upload: Upload[Any], matcher: Matcher, find: Finder) -> Table | None:
     """The table under the separator that gives the best header."""
     head = upload.text.head()
-    separator = max(
-        "\t" if upload.options.format == "tsv" else SEPARATORS,
-        key=lambda separator: _fit(_find_header(top_rows(head, separator), matcher), matcher),
-    )
+
+    def merit(separator: str) -> tuple[bool, int, bool]:
+        table = find(top_rows(head, separator), matcher)
+        return *_fit(table, matcher), bool(table and len(table.layout.names) > 1)
+
+    separator = max("\t" if upload.options.format == "tsv" else SEPARATORS, key=merit)
     if upload.options.format is None and separator == "\t":
         upload.reading.format = "tsv"
-    table = _find_header(delimited_rows(upload.text, separator), matcher)
+    table = find(delimited_rows(upload.text, separator), matcher)
     return table and replace(table, separator=separator)
 
 
-def _in_workbook(upload: Upload[Any], matcher: Matcher) -> Table | None:
+def _in_workbook(upload: Upload[Any], matcher: Matcher, find: Finder) -> Table | None:
     """The table of the first sheet that has one."""
     grids = sheets(upload.file, upload.options.sheet, upload.max_bytes)
-    tables = {name: table for name, grid in grids.items() if (table := _find_header(grid, matcher))}
+    tables = {name: table for name, grid in grids.items() if (table := find(grid, matcher))}
     usable = [name for name, table in tables.items() if _is_usable(table, matcher)]
     if len(usable) > 1:
         message = f"Only the sheet {listed(usable[:1])} was read. Import {listed(usable[1:])} with `sheet`."
