@@ -31,7 +31,7 @@ class Cranfield:
 
     def judgement(self, topic, document):
         value = self.qrels[topic].get(document, 0)
-        return grade(self.topics[topic], document, value, query_id=topic, relevant=value >= 1)
+        return grade(self.topics[topic], document, value, query_id=topic, relevant=value >= 1, max_grade=4)
 
     def judge_all(self, lab):
         lab.add(self.judgement(topic, document) for topic, grades in self.qrels.items() for document in grades)

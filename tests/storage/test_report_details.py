@@ -15,6 +15,7 @@ from searchroc.schemas.collections import NewCollection
 from searchroc.schemas.reports import Report
 from searchroc.service import Service
 from searchroc.settings import Settings
+from searchroc.storage.columns import NOBODY, ORIGINS
 from searchroc.storage.report_details import NONE, text_keys
 from searchroc.storage.runs import document_keys
 
@@ -33,6 +34,10 @@ def random_report(random):
         origin=random.choice(["reader", "staff"]),
         from_run=random.random() < 0.3,
     )
+
+
+def who_answered(report):
+    return NOBODY if report.from_run and report.grade is None and not report.relevant else ORIGINS[report.origin]
 
 
 def listed(values):
@@ -59,9 +64,7 @@ def test_after_any_mix_of_writes_the_details_are_those_stored_and_earlier_ones_d
             assert details["document"].tolist() == document_keys(each.document_id for each in stored).tolist()
             assert listed(details.grades()) == [each.grade for each in stored]
             assert listed(details["score"]) == [each.score for each in stored]
-            assert details["staff"].tolist() == [each.origin == "staff" for each in stored]
-            assumed = [each.from_run and each.grade is None and not each.relevant for each in stored]
-            assert details["assumed"].tolist() == assumed
+            assert details["origin"].tolist() == list(map(who_answered, stored))
             wordings = details.numbers_of("wording", text_keys(WORDINGS[each.query] for each in stored))
             assert details["wording"].tolist() == wordings.tolist()
             assert NONE not in wordings

@@ -21,7 +21,7 @@ from searchroc.stats.cells import Cells
 from searchroc.stats.ranking import StoredScore
 from searchroc.stats.sample import Clustering, Partition, Sample, answers_in, numbers_in, slots_of
 from searchroc.storage import reports
-from searchroc.storage.columns import Columns, Numbering
+from searchroc.storage.columns import CLICK, ORIGINS, Columns, Numbering
 from searchroc.storage.report_details import ReportDetails, catch_up
 from searchroc.storage.rows import ReportRow, from_micros, to_micros
 from searchroc.storage.snapshot import Snapshot
@@ -227,16 +227,13 @@ def _select_from(service: Service, snapshot: Snapshot, params: Selection, measur
     if start is not None:
         # A period of `last` leaves out its first instant, so that it and the one before do not overlap.
         earliest = to_micros(start) + bool(params.last)
-    without_runs = params.origin == "reader" and _mixes_runs_with_readers(snapshot, params.engine)
 
     def rows_of(columns: Columns) -> Rows:
-        conditions: list[Bools] = []
+        conditions: list[Bools] = [
+            columns["origin"] == ORIGINS[params.origin] if params.origin else columns["origin"] != CLICK
+        ]
         if expiry is not None:
-            conditions.append((columns["time"] >= expiry) | (columns["from_staff"] == 1))
-        if params.origin is not None:
-            conditions.append(columns["from_staff"] == (params.origin == "staff"))
-        if without_runs:
-            conditions.append(columns["from_run"] == 0)
+            conditions.append((columns["time"] >= expiry) | (columns["never_expires"] == 1))
         if earliest is not None:
             conditions.append(columns["time"] >= earliest)
         if latest is not None:
@@ -247,23 +244,11 @@ def _select_from(service: Service, snapshot: Snapshot, params: Selection, measur
             conditions.append((columns["rank"] > 0) & (columns["rank"] <= params.max_rank))
         for condition in conditions[1:]:
             conditions[0] &= condition
-        return EVERY if not conditions or conditions[0].all() else np.flatnonzero(conditions[0])
+        return EVERY if conditions[0].all() else np.flatnonzero(conditions[0])
 
     return Selected(
         service, snapshot, params, measures, start, end, rows_of(snapshot.scored), rows_of(snapshot.pending)
     )
-
-
-def _mixes_runs_with_readers(snapshot: Snapshot, engine: str | None) -> bool:
-    """An imported run's judgements must not pass for readers' answers. Alone, they are what the caller means."""
-
-    def has_readers(columns: Columns) -> bool:
-        answered = (columns["from_run"] == 0) & (columns["from_staff"] == 0)
-        if engine is not None:
-            answered &= columns["engine"] == snapshot.engines.get(engine, -1)
-        return bool(answered.any())
-
-    return bool(snapshot.run_engines) and (has_readers(snapshot.scored) or has_readers(snapshot.pending))
 
 
 def details_of(service: Service, name: str) -> ReportDetails:

@@ -251,6 +251,7 @@ class ReportContent(TypedDict, total=False):
     document_id: str | None
     query_id: str | None
     grade: float | None
+    max_grade: float | None
     rank: int | None
     score: float | None
     engine: str | None
@@ -269,6 +270,7 @@ class ReportImportOptions(_ImportOptions, total=False):
     label: str | None
     format: str | None
     min_grade: float | None
+    max_grade: float | None
     grades: str | None
     origin: str | None
     date_order: str | None

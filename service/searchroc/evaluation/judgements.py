@@ -1,4 +1,4 @@
-"""A query set as arrays, with its known items and today's judgements. Staff grades override readers' answers."""
+"""How a result's answers merge into one judgement, and a query set as arrays, with today's judgements of it."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -8,14 +8,19 @@ from sqlalchemy import Connection
 
 from searchroc.descriptors.wordings import wording_of
 from searchroc.reports.erasure import retention_cutoff
+from searchroc.schemas.judging import RELEVANT_GRADE, TOP_GRADE
 from searchroc.service import Service
 from searchroc.stats.arrays import Bools, Floats, Ints, run_lengths, run_starts
-from searchroc.stats.retrieval import ideal_gain, ordinals, pair_keys, queries_of
+from searchroc.stats.retrieval import ideal_gain, look_up, ordinals, pair_keys, queries_of
 from searchroc.storage import documents, query_sets
+from searchroc.storage.columns import READER, STAFF
 from searchroc.storage.query_sets import QueryRow, SetRow
 from searchroc.storage.report_details import NONE, ReportDetails, text_keys
 from searchroc.storage.rows import CollectionRow
 from searchroc.storage.runs import document_keys
+
+UNGRADED_YES = RELEVANT_GRADE / TOP_GRADE
+"""The gain of a plain yes: that of the lowest relevant grade on the judging page."""
 
 _BYTES_A_QUERY = 400
 
@@ -100,14 +105,26 @@ class Judgements:
 
     pairs: Ints
     gains: Floats
+    """From 0 to 1."""
     relevant: Bools
     """By at least half of the answers."""
     by_staff: Bools
-    """For each query: whether its standard is staff and graded judgements, rather than readers' answers."""
+    """For each query: whether staff judged any of its results, so that readers' answers are left out."""
     has_any: Bools
     """For each query."""
     derived: dict[Any, Any] = field(default_factory=dict)
     """What was computed from these judgements, and holds as long as they do."""
+
+    def gains_of(self, pairs: Ints) -> Floats:
+        """NaN for a result that is not judged."""
+        places, judged = look_up(self.pairs, pairs)
+        gains = np.full(len(pairs), np.nan)
+        gains[judged] = self.gains[places]
+        return gains
+
+    def staff_gains(self, pairs: Ints) -> Floats:
+        """NaN for a result that staff have not judged."""
+        return np.where(self.by_staff[queries_of(pairs)], self.gains_of(pairs), np.nan)
 
     def ideal_gain(self, k: int) -> Floats:
         if ("ideal", k) not in self.derived:
@@ -117,6 +134,46 @@ class Judgements:
     def equals(self, other: "Judgements") -> bool:
         names = ("pairs", "gains", "relevant", "by_staff")
         return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in names)
+
+
+def merge(details: ReportDetails, rows: Ints, pairs: Ints, queries: int) -> tuple[Answers, Judgements]:
+    """Merges reports, each given with its `pair_keys`, into one judgement for each result.
+
+    Staff grades override readers' answers on a query. Clicks and assumed noes are no judgements.
+    """
+    origins, positions = details["origin"].take(rows), queries_of(pairs)
+    by_staff = np.bincount(positions[origins == STAFF], minlength=queries) > 0
+    counts = np.flatnonzero(origins == np.where(by_staff, STAFF, READER).take(positions))
+    order = counts.take(np.argsort(pairs.take(counts), kind="stable"))
+    answers = _once_a_judge(details, Answers(pairs.take(order), rows.take(order)))
+
+    starts = run_starts(answers.pairs)
+    sizes, judged = run_lengths(starts, len(answers.pairs)), answers.pairs.take(starts)
+    gains = np.add.reduceat(gains_of(details, answers.rows), starts) / sizes
+    relevant = 2 * np.add.reduceat(details["relevant"].take(answers.rows), starts, dtype=np.int64) >= sizes
+    has_any = np.bincount(queries_of(judged), minlength=queries) > 0
+    return answers, Judgements(judged, gains, relevant, by_staff, has_any)
+
+
+def gains_of(details: ReportDetails, rows: Ints) -> Floats:
+    """Each report's own. Only a staff grade has a scale, so any other answer counts as its yes or no."""
+    graded = np.maximum(details.grades(rows), 0) / details.max_grades(rows)
+    return np.where(np.isnan(graded), UNGRADED_YES * details["relevant"].take(rows), graded)
+
+
+def _once_a_judge(details: ReportDetails, answers: Answers) -> Answers:
+    """Keeps a named judge's latest answer on a result, and one of the equal copies that imported runs bring."""
+    pairs, rows = answers.pairs, answers.rows
+    named = (details["origin"].take(rows) == STAFF) & (details["reporter"].take(rows) != NONE)
+    repeatable = np.flatnonzero(named | details["from_run"].take(rows))
+    if len(run_starts(pairs[repeatable])) == len(repeatable):
+        return answers
+    own = rows[repeatable]
+    judges = np.where(named[repeatable], details["reporter"][own], NONE - details["grade"][own])
+    order = np.lexsort((own, details["time"][own], judges, pairs[repeatable]))
+    is_followed = (np.diff(pairs[repeatable[order]]) == 0) & (np.diff(judges[order]) == 0)
+    earlier = repeatable[order[:-1][is_followed]]
+    return Answers(np.delete(pairs, earlier), np.delete(rows, earlier))
 
 
 @dataclass(frozen=True)
@@ -131,30 +188,40 @@ class Pool:
     def nbytes(self) -> int:
         return 16 * len(self.answers.pairs) + 17 * len(self.judgements.pairs)
 
+    def grade(self, details: ReportDetails, place: int) -> float:
+        """One of the judgements as people read it: its gain on the widest of its scales, or else its share of yeses."""
+        tops = details.max_grades(self.answers.rows[self.answers.pairs == self.judgements.pairs[place]])
+        scale = 1 / UNGRADED_YES if np.isnan(tops).all() else np.nanmax(tops)
+        return round(float(self.judgements.gains[place] * scale), 12)
+
 
 def pool_of(details: ReportDetails, queries: SetQueries, old: Pool | None) -> Pool:
     """Keeps the `old` judgements, and so what was derived from them, unless the reports changed them."""
     cutoff = retention_cutoff(details.collection)
     expired = np.zeros(details.columns.length, bool) if cutoff is None else details["time"] < cutoff
-    expired &= ~details["staff"]
+    expired &= ~details["never_expires"]
     version = details.collection.revision, int(np.count_nonzero(expired))
     if old is not None and (old.revision, old.expired) == version:
         return old
 
-    rows, positions = reports_on(details, queries, details["has_document_id"] & ~details["assumed"] & ~expired)
-    graded = details["staff"][rows] | ~np.isnan(_grades(details, rows))
-    by_staff = np.bincount(positions[graded], minlength=len(queries)) > 0
-    counts = (graded == by_staff[positions]) & ~queries.known_item[positions]
-    rows, pairs = rows[counts], pair_keys(positions[counts], details["document"][rows[counts]])
-    order = np.argsort(pairs)
-    answers = Answers(pairs[order], rows[order])
-    judgements = _judgements(details, answers, queries, by_staff & ~queries.known_item)
+    rows, positions = reports_on(details, queries, details["has_document_id"] & ~expired)
+    needs_judging = ~queries.known_item[positions]
+    rows, positions = rows[needs_judging], positions[needs_judging]
+    answers, judgements = merge(details, rows, pair_keys(positions, details["document"][rows]), len(queries))
+    judgements = _with_wanted(judgements, queries)
     return Pool(answers, old.judgements if old and old.judgements.equals(judgements) else judgements, *version)
 
 
-def _grades(details: ReportDetails, rows: Ints) -> Floats:
-    """A grade from a public page is a reader's yes or no, or one reader could outweigh the staff."""
-    return np.where(details["public_grade"][rows], np.nan, details.grades(rows))
+def _with_wanted(judged: Judgements, queries: SetQueries) -> Judgements:
+    wanted = np.sort(queries.wanted)
+    places = np.searchsorted(judged.pairs, wanted)
+    return Judgements(
+        pairs=np.insert(judged.pairs, places, wanted),
+        gains=np.insert(judged.gains, places, 1),
+        relevant=np.insert(judged.relevant, places, True),
+        by_staff=judged.by_staff,
+        has_any=judged.has_any | queries.known_item,
+    )
 
 
 def reports_on(details: ReportDetails, queries: SetQueries, usable: Bools) -> tuple[Ints, Ints]:
@@ -180,17 +247,3 @@ def _join(rows: Ints, of_reports: Ints, of_queries: Ints) -> tuple[Ints, Ints]:
     if sizes.max() == 1:
         return rows[repeats > 0], positions[first[repeats > 0]]
     return np.repeat(rows, repeats), positions[np.repeat(first, repeats) + ordinals(repeats)]
-
-
-def _judgements(details: ReportDetails, answers: Answers, queries: SetQueries, by_staff: Bools) -> Judgements:
-    starts = run_starts(answers.pairs)
-    sizes = run_lengths(starts, len(answers.pairs))
-    grades, said_yes = _grades(details, answers.rows), details["relevant"][answers.rows]
-    gains = np.add.reduceat(np.where(np.isnan(grades), said_yes, grades), starts) / sizes
-    relevant = 2 * np.add.reduceat(said_yes, starts, dtype=np.int64) >= sizes
-
-    wanted = np.sort(queries.wanted)
-    places = np.searchsorted(answers.pairs[starts], wanted)
-    pairs = np.insert(answers.pairs[starts], places, wanted)
-    has_any = np.bincount(queries_of(pairs), minlength=len(queries)) > 0
-    return Judgements(pairs, np.insert(gains, places, 1), np.insert(relevant, places, True), by_staff, has_any)

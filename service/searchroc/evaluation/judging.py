@@ -3,6 +3,7 @@
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import partial
 from hashlib import blake2b
 from typing import Self
@@ -16,6 +17,7 @@ from searchroc.descriptors.wordings import wording_of
 from searchroc.errors import NotFound
 from searchroc.evaluation import cautions
 from searchroc.evaluation.context import EvaluationContext, Run, context_of_set
+from searchroc.evaluation.judgements import gains_of
 from searchroc.evaluation.pairing import Paired, top_pairs, unjudged_pairs
 from searchroc.evaluation.results import shown_records, titles_in
 from searchroc.evaluation.verdict import evidence_of, verdict_of
@@ -31,6 +33,7 @@ from searchroc.stats.arrays import Bools, Floats, Ints, run_lengths, run_starts
 from searchroc.stats.change import kappa
 from searchroc.stats.retrieval import look_up, pair_keys, queries_of
 from searchroc.storage import runs
+from searchroc.storage.columns import STAFF
 from searchroc.storage.report_details import NONE
 from searchroc.storage.rows import now_micros
 from searchroc.storage.runs import document_keys
@@ -51,17 +54,15 @@ class JudgesAnswers:
     """Their pseudonyms."""
     times: Ints
     relevant: Bools
-    grades: Floats
+    gains: Floats
 
     @classmethod
     def of(cls, context: EvaluationContext) -> Self:
         details, answers = context.details, context.pool.answers
-        named = details["staff"][answers.rows] & (details["reporter"][answers.rows] != NONE)
+        named = (details["origin"][answers.rows] == STAFF) & (details["reporter"][answers.rows] != NONE)
         pairs, rows = answers.pairs[named], answers.rows[named]
-        if len(run_starts(pairs)) < len(pairs):
-            pairs, rows = _latest_of_each_judge(pairs, rows, details["reporter"][rows])
         judges = details.numberings["reporter"].keys_by_number[details["reporter"][rows]]
-        return cls(pairs, judges, details["time"][rows], details["relevant"][rows], details.grades(rows))
+        return cls(pairs, judges, details["time"][rows], details["relevant"][rows], gains_of(details, rows))
 
     def agreement(self) -> Agreement | None:
         """Between the first two judges of each result."""
@@ -69,11 +70,10 @@ class JudgesAnswers:
         first = starts[run_lengths(starts, len(self.pairs)) > 1]
         if not len(first):
             return None
-        gains = np.where(np.isnan(self.grades), self.relevant, self.grades)
         return Agreement(
             results=len(first),
             same_relevance=np.mean(self.relevant[first] == self.relevant[first + 1]),
-            same_grade=np.mean(gains[first] == gains[first + 1]),
+            same_grade=np.mean(self.gains[first] == self.gains[first + 1]),
             kappa=kappa(self.relevant[first], self.relevant[first + 1]),
         )
 
@@ -89,13 +89,6 @@ class JudgesAnswers:
         lately = self.times > now_micros() - _HOLD_MICROS
         theirs, own = (queries_of(self.pairs[lately & ((self.judges == judge) == is_own)]) for is_own in (False, True))
         return np.setdiff1d(theirs, own)
-
-
-def _latest_of_each_judge(pairs: Ints, rows: Ints, judges: Ints) -> tuple[Ints, Ints]:
-    order = np.lexsort((-rows, judges, pairs))
-    latest = order[np.union1d(run_starts(pairs[order]), run_starts(judges[order]))]
-    latest = latest[np.lexsort((rows[latest], pairs[latest]))]
-    return pairs[latest], rows[latest]
 
 
 @dataclass
@@ -239,6 +232,7 @@ async def store_grade(service: Service, name: str, given: Grade, caller: Caller)
         relevant=given.grade >= RELEVANT_GRADE,
         reporter=given.judge,
         origin="staff",
+        reported_at=datetime.now(UTC),  # so that it overrides this judge's earlier grade on a sheet
     )
     await store_report(service, name, report, caller, replacing=_report_id(service, given))
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from searchroc.analyses.failures.judged import Judged, SelectedReports
 from searchroc.stats.arrays import Bools, Floats, Ints, blocks, run_starts, sum_by
 from searchroc.stats.retrieval import Judgements, RankingMetrics, distinct_positions, ranking_metrics
+from searchroc.storage.columns import NOBODY
 
 METRICS: list[Any] = [each.name for each in fields(RankingMetrics)]
 
@@ -95,7 +96,7 @@ class _Block:
         self.judged, self.numbers = judged, judged.source.queries(judged.position[run_starts(judged.query)])
         self.queries, self.pairs = int(judged.query[-1]) + 1, int(judged.pair[-1]) + 1
         self.engine, self.rank = judged.column("engine"), judged.column("rank")
-        self.live, self.assumed = judged.column("from_run") == 0, judged.detail("assumed")
+        self.live, self.assumed = judged.column("from_run") == 0, judged.detail("origin") == NOBODY
         self.gains = np.where(np.isnan(judged.grade), judged.relevant, judged.grade)
         # A run is scored on every judged query, found or not; a live engine on those that it was seen to serve.
         self.serves = (self.live & (self.rank > 0)) | ~(self.live | self.assumed)

@@ -84,7 +84,7 @@ def _result_list(
             return {"relevant": place is not None, "grade": None}
         if place is None:
             return {"relevant": None, "grade": None}
-        return {"relevant": bool(judgements.relevant[place]), "grade": judgements.gains[place]}
+        return {"relevant": bool(judgements.relevant[place]), "grade": context.pool.grade(context.details, place)}
 
     results = [
         ShownResult(

@@ -34,10 +34,8 @@ def previewed(rows: Rows[T], reading: Reading[T]) -> Rows[T]:
 
 def _shown_record(line: int, record: object) -> dict[str, Any]:
     fields = to_jsonable_python(record, exclude={"reporter"})  # a name goes no further than its pseudonym
-    unsaid = [("from_run", False), ("origin", "reader")]
-    kept = {
-        name: value for name, value in fields.items() if value not in (None, "", []) and (name, value) not in unsaid
-    }
+    unsaid = ("from_run", False)
+    kept = {name: value for name, value in fields.items() if value not in (None, "", []) and (name, value) != unsaid}
     return {"line": line} | {name: _shortened(value) for name, value in kept.items()}
 
 

@@ -9,7 +9,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +43,7 @@ class Replacements:
 
     def add(self, new: ReportRow, old: ReportRow, differing: list[str]) -> None:
         self.count += 1
-        self.keep_their_time += new.reported_at is None and not new.from_staff
+        self.keep_their_time += new.reported_at is None and new.origin == "reader"
         self.keep_their_document += new.pending and not as_replacement_of(new, old).pending
         is_anonymous = new.id.startswith(DERIVED) and new.reported_at is None and new.reporter is None
         self.anonymous += is_anonymous and not {"relevant", "grade"}.isdisjoint(differing)
@@ -88,6 +88,16 @@ def time_notes(undated: int, expired: int, collection: CollectionRow) -> list[No
     return notes
 
 
+def scale_notes(max_grade: float | None) -> list[Note]:
+    if max_grade is None:
+        return []
+    message = (
+        f"The grades count as staff's, on a scale up to {max_grade:g}. If the scale goes higher, give `max_grade`. "
+        "If readers gave them, or they are clicks, undo this import and give `origin`."
+    )
+    return [Note(code="staff_grades", message=message)]
+
+
 def pending_notes(pending: int, ids: UnmatchedIds, *, none_matches: bool) -> list[Note]:
     if not pending:
         return []
@@ -129,8 +139,8 @@ _ADVICE_BY_CAUSE = {
     "run": "A run with this name is stored, and a changed one does not replace it. Name each run with `engine`.",
     "qrels": "The same qrels are imported both with a run and without one. A run brings its own copy of them, so "
     "keep the two in separate collections, or select the run's engine in every analysis.",
-    "options": "Another `source`, `engine` or `date_order`, or an added date, makes a row a new report. If these are "
-    "other readers' answers, all is well. If not, keep to the earlier options, or correct them in a new collection.",
+    "options": "Another `source`, `origin`, `engine` or `date_order`, or an added date, makes a row a new report. If "
+    "these are other people's answers, all is well. If not, undo one of the two imports.",
 }
 _ANY_TIME, _UNDATED = "any time", "undated"
 
@@ -196,7 +206,8 @@ def _stored_signatures(row: ReportRow, source: str | None) -> Iterator[_Signatur
         yield _signature("qrels", row, row.from_run)
         times = [row.reported_at, _ANY_TIME]
         # An undated row is stored with the time of its import, but its id shows that it had none.
-        if any(row.id.startswith(derived_id(row._replace(reported_at=None), each)) for each in {source, None}):
+        undated, options = row._replace(reported_at=None), product({source, None}, {row.origin, "reader"})
+        if any(row.id.startswith(derived_id(undated, *each)) for each in options):
             times.append(_UNDATED)
         yield from (_signature("options", row, row.rank, row.score, time) for time in times)
 

@@ -17,11 +17,13 @@ from searchroc.imports.notes import (
     SameIds,
     lookalike_notes,
     pending_notes,
+    scale_notes,
     time_notes,
 )
-from searchroc.imports.row_ids import derived_id, scoped_id
+from searchroc.imports.row_ids import derived_ids, scoped_id
 from searchroc.imports.tally import Tally
 from searchroc.reports.erasure import retention_cutoff
+from searchroc.reports.origins import was_migrated, with_max_grade
 from searchroc.reports.scoring import as_replacement_of, catalogue_for, differences, score_report, syntax_notes
 from searchroc.schemas.files import ImportSummary, ReportImportOptions
 from searchroc.schemas.reports import Report
@@ -32,7 +34,7 @@ from searchroc.storage.bulk import chunks_of_text
 from searchroc.storage.imports import ImportRow
 from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored
-from searchroc.storage.staging import REPORT_TABLES, StagedReports, staging_connection
+from searchroc.storage.staging import REPORT_TABLES, DerivedIds, StagedReports, staging_connection
 
 
 def import_report_file(
@@ -78,14 +80,16 @@ def import_reports(
 
         with service.database.reading(connection):
             none_matches = not staged.any_catalogued()
-            _drop_superseded(staged, tally)
-            replacements, same_ids = _drop_unchanged(connection, staged, collection.id, tally)
+            if staged.settle_ids(collection):
+                _drop_superseded(staged, tally)
+            max_grade = staged.top_of_scale()
+            replacements, same_ids = _drop_unchanged(connection, staged, collection.id, max_grade, tally)
             remaining = staged.count(retention_cutoff(collection))
             new_rows = remaining.scored + remaining.pending - replacements.count
             tally.notes += lookalike_notes(staged, new_rows, same_ids, collection, options.source)
             missing = staged.missing_document_ids(IDS_SHOWN) if remaining.pending else []
             ids = UnmatchedIds(missing, reports.first_document_ids(connection, collection.id, IDS_SHOWN))
-        tally.notes += syntax_notes(misread_rows, misread_query) + replacements.notes()
+        tally.notes += syntax_notes(misread_rows, misread_query) + replacements.notes() + scale_notes(max_grade)
         tally.notes += time_notes(remaining.undated - replacements.keep_their_time, remaining.expired, collection)
         if options.dry_run:
             tally.created = new_rows
@@ -96,8 +100,8 @@ def import_reports(
                 ledger = ReportWriter(connection, name)
                 entry = tally.begin_writing(ledger, collection, "reports", format=reading.format, label=options.label)
                 may_replace = replacements.count or ledger.collection.revision != collection.revision
-                replaced = _replace_stored(ledger, entry, staged, tally) if may_replace else 0
-                _add_new_rows(ledger, entry, staged, collection, space, tally)
+                replaced = _replace_stored(ledger, entry, staged, max_grade, tally) if may_replace else 0
+                _add_new_rows(ledger, entry, staged, collection, space, max_grade, tally)
                 imports.change(connection, entry, created=tally.created, replaced=replaced)
             tally.replaced += replaced
             service.intake.reports_created += tally.created
@@ -112,19 +116,19 @@ def _scored(
     space: Space,
     options: ReportImportOptions,
     tally: Tally,
-) -> tuple[list[tuple[str | None, ReportRow]], list[str]]:
-    rows: list[tuple[str | None, ReportRow]] = []
+) -> tuple[list[tuple[DerivedIds | None, ReportRow]], list[str]]:
+    rows: list[tuple[DerivedIds | None, ReportRow]] = []
     terms: list[str] = []
     source, caller = options.source, tally.caller
     for line, report in chunk:
-        caller.check_may_send(report.origin)
         report_id = scoped_id(report.id, source) if source and report.id else report.id or ""
         try:
-            row = score_report(report, report_id, space, service.pseudonyms, catalogue, caller.key_id, terms)
+            row = score_report(report, report_id, space, service.pseudonyms, catalogue, caller, terms)
         except SearchrocError as error:
             tally.reject_line(line, error)
         else:
-            rows.append((None if report.id else derived_id(row, source), row))
+            caller.check_may_send(row.origin)
+            rows.append((None if report.id else derived_ids(row, source), row))
     return rows, terms
 
 
@@ -138,16 +142,15 @@ def _paired_with_stored(
 
 
 def _drop_superseded(staged: StagedReports, tally: Tally) -> None:
-    if staged.number_repeats():
-        for pairs in staged.superseded():
-            differing = sum(bool(differences(later.row, earlier.row)) for earlier, later in pairs)
-            tally.replaced += differing
-            tally.duplicates += len(pairs) - differing
-            staged.drop([earlier for earlier, _ in pairs])
+    for pairs in staged.superseded():
+        differing = sum(bool(differences(later.row, earlier.row)) for earlier, later in pairs)
+        tally.replaced += differing
+        tally.duplicates += len(pairs) - differing
+        staged.drop([earlier for earlier, _ in pairs])
 
 
 def _drop_unchanged(
-    connection: Connection, staged: StagedReports, collection_id: int, tally: Tally
+    connection: Connection, staged: StagedReports, collection_id: int, max_grade: float | None, tally: Tally
 ) -> tuple[Replacements, SameIds]:
     """Drops the rows that equal their stored report, and describes those that would replace theirs."""
     replacements, same_ids = Replacements(), SameIds()
@@ -155,7 +158,7 @@ def _drop_unchanged(
         same_ids.add(pairs)
         same = []
         for new, old in pairs:
-            if fields := _changed_fields(new.row, old.row, tally.caller):
+            if fields := _changed_fields(new.row, old.row, max_grade, tally.caller):
                 replacements.add(new.row, old.row, fields)
             else:
                 same.append(new)
@@ -164,19 +167,22 @@ def _drop_unchanged(
     return replacements, same_ids
 
 
-def _changed_fields(new: ReportRow, old: ReportRow, caller: Caller) -> list[str]:
-    if caller.role == "staff" and not old.from_staff:
+def _changed_fields(new: ReportRow, old: ReportRow, max_grade: float | None, caller: Caller) -> list[str]:
+    if caller.role == "staff" and old.origin != "staff":
         raise Forbidden(f"a staff key cannot change the reader's report {old.id!r}; import the file with a `source`")
-    return differences(new, old)
+    # A migrated row may have got its scale from other rows than this file's.
+    return differences(new if was_migrated(old) else with_max_grade(new, max_grade), old)
 
 
-def _replace_stored(ledger: ReportWriter, entry: ImportRow, staged: StagedReports, tally: Tally) -> int:
+def _replace_stored(
+    ledger: ReportWriter, entry: ImportRow, staged: StagedReports, max_grade: float | None, tally: Tally
+) -> int:
     replaced = 0
     for pairs in _paired_with_stored(ledger.connection, staged, ledger.collection.id):
-        changed = [(new, old) for new, old in pairs if _changed_fields(new.row, old.row, tally.caller)]
+        changed = [(new, old) for new, old in pairs if _changed_fields(new.row, old.row, max_grade, tally.caller)]
         earlier_versions.keep_reports(ledger.connection, entry, [old for _, old in changed])
         for new, old in changed:
-            row = as_replacement_of(new.row, old.row)._replace(import_id=entry.id)
+            row = with_max_grade(as_replacement_of(new.row, old.row), max_grade)._replace(import_id=entry.id)
             tally.pending += ledger.replace(old, row).row.pending
         replaced += len(changed)
         tally.duplicates += len(pairs) - len(changed)
@@ -186,9 +192,15 @@ def _replace_stored(ledger: ReportWriter, entry: ImportRow, staged: StagedReport
 
 
 def _add_new_rows(
-    ledger: ReportWriter, entry: ImportRow, staged: StagedReports, before: CollectionRow, space: Space, tally: Tally
+    ledger: ReportWriter,
+    entry: ImportRow,
+    staged: StagedReports,
+    before: CollectionRow,
+    space: Space,
+    max_grade: float | None,
+    tally: Tally,
 ) -> None:
-    scored, pending = staged.move_into(ledger, entry.id)
+    scored, pending = staged.move_into(ledger, entry.id, max_grade)
     tally.created, tally.pending = scored + pending, tally.pending + pending
     if tally.pending and ledger.collection.catalogue_revision != before.catalogue_revision:
         earlier_versions.note_scorable(ledger.connection, entry.collection_id)

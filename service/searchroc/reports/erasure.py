@@ -51,7 +51,7 @@ def apply_all_retention(service: Service) -> None:
 
 def _expired(collection: CollectionRow) -> ReportFilter | None:
     cutoff = retention_cutoff(collection)
-    return None if cutoff is None else ReportFilter({"from_staff": [False]}, end=cutoff)
+    return None if cutoff is None else ReportFilter({"origin": ["reader", "click"]}, end=cutoff)
 
 
 def _erase(service: Service, collection: CollectionRow, filter_for: _FilterFor, *, every_version: bool) -> int:

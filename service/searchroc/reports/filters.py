@@ -19,7 +19,8 @@ def stored_filter(service: Service, connection: Connection, collection_id: int, 
         "document_id": given.document_id,
         "reporter": given.reporter and service.pseudonyms.hash(given.reporter),
         "submitted_by": given.key_id,
-        "from_staff": given.origin and given.origin == "staff",
+        "origin": given.origin,
+        "assumed": False if given.origin else None,
         "import_id": given.import_id,
     }
     exact = ReportFilter({column: [value] for column, value in equal.items() if value is not None}, *_period(given))

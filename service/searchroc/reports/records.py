@@ -173,14 +173,15 @@ def sent_fields(row: ReportRow) -> dict[str, Any]:
         "document": None if row.document is None else unpack_content(row.document),
         "reporter": pseudonyms.show(row.reporter),
         "reported_at": from_micros(row.reported_at or 0),
-        "origin": "staff" if row.from_staff else "reader",
+        "origin": row.origin,
+        "max_grade": row.max_grade,
         "scores": unpack_scores(row.scores) or None,
     }
 
 
 def _fields(row: ReportRow, collection: CollectionRow) -> dict[str, Any]:
     fields = sent_fields(row) | {"catalogued_as": None, "pending": row.pending, "counts": _counts(row, collection)}
-    fields["key_id"] = row.submitted_by
+    fields |= {"key_id": row.submitted_by, "origin": None if row.assumed else row.origin}
     if row.from_catalogue:
         fields["document"], fields["catalogued_as"] = None, fields["document"]
     return fields

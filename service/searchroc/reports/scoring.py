@@ -6,9 +6,11 @@ from hashlib import blake2b
 
 from sqlalchemy import Connection
 
+from searchroc.access.keys import Caller
 from searchroc.access.pseudonyms import Pseudonyms
 from searchroc.descriptors.space import Space
 from searchroc.errors import InvalidInput
+from searchroc.reports.origins import is_assumed, origin_of, with_settled_origin
 from searchroc.schemas.base import Note
 from searchroc.schemas.reports import Report
 from searchroc.storage import collections, documents, reports, tables
@@ -41,6 +43,7 @@ _SENT_FIELDS = (
     "engine",
     "reporter",
     "from_run",
+    "origin",
 )
 
 
@@ -62,7 +65,7 @@ def score_report(
     space: Space,
     pseudonyms: Pseudonyms,
     catalogue: Mapping[str, str],
-    submitted_by: str | None = None,
+    caller: Caller,
     terms: list[str] | None = None,
 ) -> ReportRow:
     """The descriptors that a scored row uses are added to `terms`, which spares unpacking them again."""
@@ -83,6 +86,7 @@ def score_report(
         if terms is not None:
             terms += query
             terms += document
+    origin = origin_of(report, is_public=caller.is_public)
     return ReportRow(
         report_id,
         report.relevant,
@@ -99,14 +103,18 @@ def score_report(
         report.score,
         report.document_id,
         report.query_id,
-        submitted_by,
+        caller.key_id,
         report.document is None,
         pack_content(report.query),
         content,
         packed_query,
         None if document is None else pack_descriptors(document),
-        report.origin == "staff",
+        is_assumed(report),
         pack_scores(report.scores),
+        None,
+        origin,
+        report.origin is not None,
+        report.max_grade if origin == "staff" and report.grade is not None else None,
     )
 
 
@@ -132,15 +140,16 @@ def redescribed(row: ReportRow, space: Space) -> ReportRow:
 
 
 def differences(new: ReportRow, old: ReportRow, *, is_public: bool = False) -> list[str]:
-    """The fields that the caller sent otherwise. A time, a document or a score that it left out never counts."""
+    """The fields that the caller sent otherwise. A time, document, scale or score that it left out never counts."""
+    new = with_settled_origin(new, old)
     fields = [name for name in _SENT_FIELDS if getattr(new, name) != getattr(old, name)]
     # If a submit key's text could equal the catalogue's, the answer would confirm a guess at it.
     if not new.from_catalogue and (new.document != old.document or (is_public and old.from_catalogue)):
         fields.append("document")
     if new.reported_at not in (None, old.reported_at):
         fields.append("reported_at")
-    if new.from_staff != old.from_staff:
-        fields.append("origin")
+    if new.max_grade not in (None, old.max_grade):
+        fields.append("max_grade")
     if new.scores and not unpack_scores(new.scores).items() <= unpack_scores(old.scores).items():
         fields.append("scores")
     return fields
@@ -148,11 +157,14 @@ def differences(new: ReportRow, old: ReportRow, *, is_public: bool = False) -> l
 
 def as_replacement_of(new: ReportRow, old: ReportRow) -> ReportRow:
     """`new` as it replaces `old`. Unless it gives its own, it keeps the time, and a same result's text and scores."""
+    new = with_settled_origin(new, old)
     if new.from_catalogue and old.document and new.document_id == old.document_id:
         new = scored_against(new, old.document, set(unpack_descriptors(old.document_descriptors)))
         new = new._replace(from_catalogue=old.from_catalogue)
     if old.scores and (new.query, new.document_id, new.document) == (old.query, old.document_id, old.document):
         new = new._replace(scores=pack_scores(unpack_scores(old.scores) | unpack_scores(new.scores)))
+    if new.reported_at is None and new.origin == "staff" and new.reporter and new.grade != old.grade:
+        return new._replace(reported_at=now_micros())  # of a judge's grades on one result, the latest counts
     return new if new.reported_at is not None else new._replace(reported_at=old.reported_at)
 
 

@@ -9,6 +9,7 @@ from searchroc.access.keys import LOCAL_OPERATOR, Caller
 from searchroc.access.pseudonyms import Pseudonyms
 from searchroc.descriptors.space import Space
 from searchroc.errors import Conflict, Forbidden, SearchrocError
+from searchroc.reports.origins import was_migrated, with_max_grade
 from searchroc.reports.scoring import (
     Spaces,
     as_replacement_of,
@@ -74,7 +75,7 @@ class Intake:
                 except SearchrocError as error:
                     results.append(error)
                 else:
-                    results.append(_record(rows, ledger, known, submission.caller))
+                    results.append(_record(rows, ledger, known, submission))
             collection = ledger.finish()
         self.reports_created += collection.last_seq - ledger.collection.last_seq
         return [each if isinstance(each, SearchrocError) else Accepted(collection, *each) for each in results]
@@ -88,12 +89,14 @@ class Intake:
         for index, report in enumerate(submission.reports):
             report_id = report.id or str(uuid.uuid4())
             try:
-                submission.caller.check_may_send(report.origin)
-                row = score_report(report, report_id, space, self._pseudonyms, catalogue, submission.caller.key_id)
+                row = score_report(report, report_id, space, self._pseudonyms, catalogue, submission.caller)
+                submission.caller.check_may_send(row.origin)
                 if submission.caller.is_public:
                     row = without_future_date(row)
-                old = known[report_id].row if report_id in known else earlier.setdefault(report_id, row)
-                if old is not row:
+                old = known[report_id].row if report_id in known else earlier.get(report_id)
+                if old is None:
+                    earlier[report_id] = with_max_grade(row)
+                else:
                     _check_may_reuse_id(row, old, submission)
             except SearchrocError as error:
                 raise _at_index(error, index) if submission.is_batch else error from None
@@ -106,8 +109,10 @@ def _check_may_reuse_id(new: ReportRow, old: ReportRow, submission: Submission) 
     caller = submission.caller
     if caller.is_public and caller.key_id != old.submitted_by:
         raise Forbidden("a submit key cannot use this id; make a new random UUID")
-    if caller.role == "staff" and not old.from_staff:
+    if caller.role == "staff" and old.origin != "staff":
         raise Forbidden("a staff key cannot change a reader's report; use another id")
+    if was_migrated(old) and new.origin == "reader" and new.grade is not None:
+        new = new._replace(origin=old.origin)  # its first sending may have stated this too
     if not submission.may_replace and (fields := differences(new, old, is_public=caller.is_public)):
         # Every reader shares a submit key, so even its own reports are not described.
         what = "content" if caller.is_public else ", ".join(fields)
@@ -120,14 +125,14 @@ def _at_index(error: SearchrocError, index: int) -> SearchrocError:
 
 
 def _record(
-    rows: list[ReportRow], ledger: ReportWriter, known: dict[str, Stored], caller: Caller
+    rows: list[ReportRow], ledger: ReportWriter, known: dict[str, Stored], submission: Submission
 ) -> tuple[list[ReportRow], list[bool]]:
     created = []
     for row in rows:
         old = known.get(row.id)
         if old is None:
-            known[row.id] = ledger.add(row)
-        elif differences(row, old.row, is_public=caller.is_public):
-            known[row.id] = ledger.replace(old, as_replacement_of(row, old.row))
+            known[row.id] = ledger.add(with_max_grade(row))
+        elif submission.may_replace and differences(row, old.row, is_public=submission.caller.is_public):
+            known[row.id] = ledger.replace(old, with_max_grade(as_replacement_of(row, old.row)))
         created.append(old is None)
     return [known[row.id].row for row in rows], created

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue, StringConstraints
 
 from searchroc.schemas.base import NO_CONTROLS, EngineName, Identifier, Input, Name, Note, Output
 from searchroc.schemas.problems import FaultOut
-from searchroc.schemas.reports import Origin, ReportFilters
+from searchroc.schemas.reports import MaxGrade, Origin, ReportFilters
 
 OptionText = Annotated[str, StringConstraints(min_length=1, max_length=1000, pattern=NO_CONTROLS)]
 ReportFormat = Literal[
@@ -39,10 +39,12 @@ class ReportImportOptions(UndoableImportOptions):
     """Told from the content unless given."""
     min_grade: float | None = None
     """The lowest grade that counts as relevant."""
+    max_grade: MaxGrade | None = None
+    """The top of the staff grades' scale. Unless given, it is the file's highest grade, or 3 in a judging sheet."""
     grades: OptionText | None = None
     """The grade that each word stands for: `Exact=2,Partial=1,Irrelevant=0`."""
     origin: Origin | None = None
-    """Whose answers these are, for rows that do not say: `reader`, which is the default, or `staff`."""
+    """Whose answers these are, where a row does not say. Unless given, grades are staff's and the rest readers'."""
     date_order: Annotated[Literal["day_first", "month_first"], Name] | None = None
     """How to read a date such as 03/04/2026."""
     unjudged: Annotated[Literal["skip", "non_relevant"], Name] = "skip"

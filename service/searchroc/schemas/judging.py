@@ -51,7 +51,7 @@ class Queue(Output):
     k: int
     judge: str | None
     total: int
-    """The results that have no staff or graded judgement."""
+    """The results that have no staff judgement."""
     items: list[QueueItem]
     """A query at a time, in the set's order, and shuffled within it."""
     progress: Progress

@@ -75,7 +75,8 @@ Content = Annotated[
     ),
 ]
 ContentOut = str | list[str] | list[int]
-Origin = Annotated[Literal["reader", "staff"], Name]
+Origin = Annotated[Literal["reader", "staff", "click"], Name]
+MaxGrade = Annotated[float, Field(gt=0, le=1e6)]
 ImportId = Annotated[int, Field(ge=1, le=LARGEST_IMPORT_ID)]
 ScoreName = Annotated[str, StringConstraints(max_length=40, pattern=SLUG), Name]
 ScoreValue = Annotated[float, Strict(), Field(ge=-1e100, le=1e100)]
@@ -96,7 +97,9 @@ class Report(Input):
     query_id: Identifier | None = None
     """Names the information need. Without it, equal descriptor sets are one query."""
     grade: Annotated[float, Strict(), Field(ge=-1e6, le=1e6)] | None = None
-    """A graded judgement, used as the gain in nDCG."""
+    """A graded judgement. Staff's gives the gain in nDCG: the grade over `max_grade`."""
+    max_grade: Annotated[MaxGrade, Strict()] | None = None
+    """The top of a staff grade's scale. Unless given it is 3, or the grade if that is higher."""
     rank: Annotated[Rank, Strict()] | None = None
     """The result's position, from 1."""
     score: Annotated[float, Strict()] | None = None
@@ -108,15 +111,17 @@ class Report(Input):
     """Now, unless given."""
     from_run: StrictBool = False
     """Marks a TREC run's own copy of a judgement. Without a rank, the run did not retrieve it."""
-    origin: Origin = "reader"
-    """`staff` marks a judge's answer, which `trend`, the readers' `check` and retention leave alone."""
+    origin: Origin | None = None
+    """Who answered. Unless given, it is `staff` for a grade sent without a submit key, and otherwise `reader`."""
     scores: NamedScores | None = None
     """Other scores of this result, by name; higher is better. Each is the measure `score:NAME`."""
 
     @model_validator(mode="after")
-    def _names_a_document(self) -> Self:
+    def _is_consistent(self) -> Self:
         if self.document is None and self.document_id is None:
             raise ValueError("give `document`, or the `document_id` of a catalogue record")
+        if self.max_grade is not None and (self.grade or 0) > self.max_grade:
+            raise ValueError(f"the grade {self.grade:g} is above the top of its scale; correct it, or `max_grade`")
         return self
 
 
@@ -170,6 +175,8 @@ class StoredReport(Output):
     document_id: str | None
     query_id: str | None
     grade: float | None
+    max_grade: float | None
+    """The top of a staff grade's scale."""
     rank: int | None
     score: float | None
     engine: str | None
@@ -177,7 +184,8 @@ class StoredReport(Output):
     """The keyed hash of the name that was sent."""
     reported_at: datetime
     from_run: bool
-    origin: str = "reader"
+    origin: str | None
+    """`reader`, `staff` or `click`; null for the assumed no of an imported run, which is nobody's answer."""
     scores: dict[str, float] | None = None
     key_id: str | None = None
     """The id of the key that sent it, as `searchroc keys list` shows."""
@@ -219,7 +227,7 @@ class ReportFilters(Period):
     key_id: Identifier | None = None
     """Only those sent with the key that has this id."""
     origin: Origin | None = None
-    """Only readers' reports, or only staff judgements."""
+    """Only readers' reports, staff judgements or clicks."""
     import_id: ImportId | None = None
     """Only those that this import wrote, and nothing has replaced since."""
 

@@ -7,9 +7,22 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import case
 
 from searchroc.stats.arrays import Bools, Floats, Ints
 from searchroc.stats.ranking import ENGINE_RANK, StoredScore
+from searchroc.storage.tables import reports
+
+READER, STAFF, CLICK, NOBODY = range(4)
+"""Who answered, in a column `origin`. The assumed noes of an imported run are nobody's answer."""
+ORIGINS = {"reader": READER, "staff": STAFF, "click": CLICK}
+ORIGIN_NUMBER = case(
+    (reports.c.origin == "click", CLICK),
+    (reports.c.assumed, NOBODY),
+    (reports.c.origin == "staff", STAFF),
+    else_=READER,
+)
+NEVER_EXPIRES = reports.c.origin == "staff"
 
 _DTYPES = {
     "seq": np.int64,
@@ -18,7 +31,8 @@ _DTYPES = {
     "query_slot": np.int32,
     "engine": np.int32,
     "from_run": np.int8,
-    "from_staff": np.int8,
+    "origin": np.int8,
+    "never_expires": np.int8,
     "has_engine_score": np.int8,
     "score_keys": np.int32,
     "reporter": np.int32,

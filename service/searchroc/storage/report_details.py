@@ -1,4 +1,4 @@
-"""What a snapshot leaves out: each report's document, wording, grade and score. It takes 53 bytes a report."""
+"""What a snapshot leaves out: each report's document, wording, grade and score. It takes 57 bytes a report."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -7,24 +7,24 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Integer, cast, func, select
+from sqlalchemy import Connection, Integer, cast, func
 
 from searchroc.descriptors.spellings import as_typed
 from searchroc.descriptors.wordings import wording_of
 from searchroc.stats.arrays import Floats, Ints
 from searchroc.storage.column_store import ColumnReader, ColumnStore, changed_seqs, exact_text, integers
-from searchroc.storage.columns import Numbering
+from searchroc.storage.columns import NEVER_EXPIRES, ORIGIN_NUMBER, Numbering
 from searchroc.storage.rows import CollectionRow, unpack_content
 from searchroc.storage.runs import document_keys
-from searchroc.storage.tables import api_keys, reports
+from searchroc.storage.tables import reports
 
 NONE = -1
 """The number of a `query_id` or a reporter that a report lacks."""
 
-_FLAGS = ("relevant", "staff", "assumed", "has_document_id", "public_grade")
-_NUMBERED = ("wording", "query_id", "reporter", "grade")
+_FLAGS = ("relevant", "never_expires", "has_document_id", "from_run")
+_NUMBERED = ("wording", "query_id", "reporter", "grade", "max_grade")
 _DTYPES = {
-    **{"time": np.int64, "document": np.int64, "score": np.float64},
+    **{"time": np.int64, "document": np.int64, "score": np.float64, "origin": np.int8},
     **dict.fromkeys(_NUMBERED, np.int32),
     **dict.fromkeys(_FLAGS, np.bool_),
 }
@@ -34,11 +34,9 @@ _DTYPES = {
 class ReportDetails:
     """Its columns, pending reports included, in order of `seq`:
 
-    - `time`, `relevant` and `staff`; `score`, the engine's own, or NaN;
+    - `time`, `relevant`, `origin`, `never_expires` and `from_run`; `score`, the engine's own, or NaN;
     - `document`: the `document_keys` of its id or, unless `has_document_id`, of its descriptors;
-    - `wording`, `query_id` and `reporter`: numbers from 0 that are equal for equal ones, or `NONE`;
-    - `assumed`: retrieved by an imported TREC run, judged by nobody, and stored as non-relevant;
-    - `public_grade`: it has a grade and came with a submit key, which anyone can copy from a search page.
+    - `wording`, `query_id` and `reporter`: numbers from 0 that are equal for equal ones, or `NONE`.
     """
 
     collection: CollectionRow
@@ -55,6 +53,10 @@ class ReportDetails:
     def grades(self, rows: Ints | slice = slice(None)) -> Floats:
         """NaN where a report has none. A scale has few grades, so they are kept as numbers too."""
         return self.numberings["grade"].keys_by_number.view(np.float64).take(self["grade"][rows])
+
+    def max_grades(self, rows: Ints) -> Floats:
+        """NaN but for staff grades."""
+        return self.numberings["max_grade"].keys_by_number.view(np.float64).take(self["max_grade"][rows])
 
     def queries(self, rows: Ints) -> Ints:
         """Small numbers that last as the `lineage` does. A query is one `query_id`, or else one wording."""
@@ -94,10 +96,7 @@ def catch_up(connection: Connection, collection: CollectionRow, old: ReportDetai
 @cache
 def _reader(dialect: str) -> ColumnReader:
     c = reports.c
-    assumed = c.from_run & c.grade.is_(None) & ~c.relevant
-    submit_keys = select(api_keys.c.id).where(api_keys.c.role == "submit")
-    public_grade = c.grade.is_not(None) & c.submitted_by.is_not(None) & c.submitted_by.in_(submit_keys)
-    flags = (c.relevant, c.from_staff, assumed, c.document_id.is_not(None), public_grade)
+    flags = (c.relevant, NEVER_EXPIRES, c.document_id.is_not(None), c.from_run)
     return ColumnReader(
         c.reported_at,
         func.coalesce(c.document_id, "\t" + c.document_descriptors),
@@ -105,24 +104,28 @@ def _reader(dialect: str) -> ColumnReader:
         func.coalesce(c.query_id, ""),
         func.coalesce(c.reporter, 0),
         exact_text(c.grade, dialect),
+        exact_text(c.max_grade, dialect),
         exact_text(c.score, dialect),
+        ORIGIN_NUMBER,
         *(cast(flag, Integer) for flag in flags),
     )
 
 
 def _parsed(chunks: Iterable[list[str]], numberings: dict[str, Numbering]) -> Iterator[dict[str, NDArray[Any]]]:
     """Adds what is new to `numberings`."""
-    for seqs, times, documents, queries, query_ids, reporters, grades, scores, *flags in chunks:
+    for seqs, times, documents, queries, query_ids, reporters, grades, tops, scores, origins, *flags in chunks:
         keys = {
             "wording": _keys_by_line(queries, lambda packed: text_keys(map(_wording, packed))),
             "query_id": text_keys(query_ids.split("\n")),  # 0 for the empty text
             "reporter": integers(reporters),
             "grade": np.fromstring(grades, sep="\n").view(np.int64),
+            "max_grade": np.fromstring(tops, sep="\n").view(np.int64),
         }
         values: dict[str, NDArray[Any]] = {
             "seq": integers(seqs),
             "time": integers(times),
             "document": _keys_by_line(documents, document_keys),
+            "origin": integers(origins),
             "score": np.fromstring(scores, sep="\n"),
             **{name: np.frombuffer(text.encode(), "S1")[::2] == b"1" for name, text in zip(_FLAGS, flags, strict=True)},
         }

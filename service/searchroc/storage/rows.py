@@ -59,9 +59,13 @@ class ReportRow(NamedTuple):
     document: str | None
     query_descriptors: str
     document_descriptors: str | None
-    from_staff: bool
+    assumed: bool
     scores: str | None
-    import_id: int | None = None
+    import_id: int | None
+    origin: str
+    origin_stated: bool | None
+    max_grade: float | None
+    """None, before it is stored, when the caller gave no scale."""
 
     @property
     def pending(self) -> bool:

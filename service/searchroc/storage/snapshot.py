@@ -16,14 +16,15 @@ from searchroc.stats.cells import Cells
 from searchroc.stats.ranking import ENGINE_RANK, ENGINE_SCORE, StoredScore
 from searchroc.stats.sample import numbers_in, slots_of
 from searchroc.storage.column_store import ColumnReader, changed_seqs, exact_text, integers
-from searchroc.storage.columns import Columns, Numbering
+from searchroc.storage.columns import NEVER_EXPIRES, ORIGIN_NUMBER, Columns, Numbering
 from searchroc.storage.rows import CollectionRow, unpack_content
 from searchroc.storage.tables import reports
 
 Key = TypeVar("Key", bound=Hashable)
 
 _COUNT_BITS = 16  # above the limit on descriptors
-_FLAGS = ("relevant", "from_run", "from_staff", "has_engine_score")
+_ORIGINS = 4
+_FLAGS = ("relevant", "from_run", "never_expires", "has_engine_score")
 
 
 @cache
@@ -32,11 +33,11 @@ def _reader(dialect: str, with_engine_score: bool) -> ColumnReader:
     # The cell and the flags come as one number, since each column read costs time. A pending report's cell is −1.
     cell = (cast(c.a, BigInteger) * 2**_COUNT_BITS + c.b) * 2**_COUNT_BITS + c.c
     code: ColumnElement[int] = func.coalesce(cell, -1)
-    for flag in (c.relevant, c.from_run, c.from_staff, c.score.is_not(None)):
+    for flag in (c.relevant, c.from_run, NEVER_EXPIRES, c.score.is_not(None)):
         code = code * 2 + cast(flag, Integer)
     return ColumnReader(
         c.reported_at,
-        code,
+        code * _ORIGINS + ORIGIN_NUMBER,
         c.query_key,
         func.coalesce(c.reporter, 0),
         func.coalesce(c.rank, 0),
@@ -192,6 +193,7 @@ def _with_reports(snapshot: Snapshot, texts: list[str]) -> Snapshot:
     seq, time, cell_key, query_key, reporter_key, rank = map(integers, texts[:6])
     engine_names, *score_texts = texts[6:]
     engine, flags = _numbered(engine_names.split("\n"), snapshot.engines), {}
+    cell_key, flags["origin"] = np.divmod(cell_key, _ORIGINS)
     for name in reversed(_FLAGS):
         cell_key, flags[name] = np.divmod(cell_key, 2)
     relevant, scored, named = flags.pop("relevant"), cell_key >= 0, reporter_key != 0

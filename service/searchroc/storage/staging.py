@@ -6,17 +6,21 @@ They keep memory flat, and leave the collection unlocked while the file is read.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     Connection,
+    Double,
     Integer,
     MetaData,
+    Subquery,
     Table,
     Text,
+    case,
     cast,
     delete,
     exists,
@@ -34,7 +38,7 @@ from searchroc.storage.database import Database
 from searchroc.storage.descriptors import terms_used_by
 from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.reports import page
-from searchroc.storage.rows import ReportRow, Stored, pack_content, unpack_content
+from searchroc.storage.rows import CollectionRow, ReportRow, Stored, pack_content, unpack_content
 from searchroc.storage.tables import reports
 
 _GOLDEN_STEP = 2_654_435_769  # 2³² over the golden ratio
@@ -44,6 +48,7 @@ _reports = Table(
     REPORT_TABLES,
     Column("position", Integer, primary_key=True, autoincrement=False),
     Column("derived", Boolean),
+    Column("former_id", reports.c.id.type),
     *(Column(name, reports.c[name].type) for name in ReportRow._fields),
     prefixes=["TEMPORARY"],
 )
@@ -56,6 +61,7 @@ _spilled_uses = Table(
     prefixes=["TEMPORARY"],
 )
 MOST_TERMS_HELD = 100_000
+_LACKS_SCALE = (_reports.c.origin == "staff") & _reports.c.grade.is_not(None) & _reports.c.max_grade.is_(None)
 
 
 @contextmanager
@@ -86,6 +92,18 @@ def index_ids(connection: Connection, table: Table) -> None:
         connection.exec_driver_sql(f"ANALYZE {table.name}")
 
 
+def _suffixes(alike: list[ColumnElement[Any]], order: list[ColumnElement[Any]]) -> Subquery:
+    """-1, -2 and so on, for the rows with derived ids that are alike."""
+    ordinal = cast(func.row_number().over(partition_by=alike, order_by=order), Text)
+    return select(_reports.c.position, ("-" + ordinal).label("suffix")).where(_reports.c.derived).subquery()
+
+
+class DerivedIds(NamedTuple):
+    own: str
+    former: str | None
+    """Unless it is a reader's row: the id that it had in release 0.2.0, if it was imported without an origin."""
+
+
 class RowCounts(NamedTuple):
     scored: int
     pending: int
@@ -97,31 +115,63 @@ class StagedReports:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._positions = self._spills = 0
+        self._has_former_ids = False
         self._uses: Counter[str] = Counter()
 
-    def add(self, rows: Sequence[tuple[str | None, ReportRow]], terms: list[str]) -> None:
-        """A row that has no id comes with one derived from its fields. `terms` are those that the rows use."""
+    def add(self, rows: Sequence[tuple[DerivedIds | None, ReportRow]], terms: list[str]) -> None:
+        """A row that has no id comes with those derived from its fields. `terms` are those that the rows use."""
         self._uses.update(terms)
         self._spill_if_many()
         numbered = [
-            (position, derived is not None, derived or row.id, *row[1:])
-            for position, (derived, row) in enumerate(rows, self._positions + 1)
+            (position, ids is not None, ids and ids.former, ids.own if ids else row.id, *row[1:])
+            for position, (ids, row) in enumerate(rows, self._positions + 1)
         ]
         insert_rows(self._connection, _reports, numbered)
         self._positions += len(rows)
+        self._has_former_ids = self._has_former_ids or any(ids and ids.former for ids, _ in rows)
 
-    def number_repeats(self) -> bool:
-        """Gives the second row with a derived id the suffix -2, and so on. Says whether any id repeated."""
+    def settle_ids(self, collection: CollectionRow) -> bool:
+        """Gives the second row with a derived id the suffix -2, and so on. Says whether any id may still repeat."""
         c = _reports.c
         index_ids(self._connection, _reports)
-        repeated = select(c.id).group_by(c.id).having(func.count() > 1)
-        if self._connection.execute(repeated.limit(1)).first() is None:
-            return False
-        ordinal = func.row_number().over(partition_by=c.id, order_by=c.position).label("ordinal")
-        numbers = select(c.position, ordinal).where(c.derived, c.id.in_(repeated)).subquery()
-        renamed = update(_reports).values(id=c.id + "-" + cast(numbers.c.ordinal, Text))
-        self._connection.execute(renamed.where(c.position == numbers.c.position, numbers.c.ordinal > 1))
-        return True
+        repeats = False
+        if self._has_former_ids:
+            # Rows that state no origin were once readers' rows, and were counted together with those.
+            is_apart = c.origin_stated & c.former_id.is_not(None)
+            suffixes = _suffixes([func.coalesce(c.former_id, c.id), is_apart], [c.position])
+            own = case((c.former_id.is_(None), c.id + suffixes.c.suffix), else_=c.id)
+            self._rename(suffixes, id=own, former_id=c.former_id + suffixes.c.suffix)
+        if self._connection.execute(select(c.id).group_by(c.id).having(func.count() > 1).limit(1)).first():
+            suffixes, repeats = _suffixes([c.id], [c.origin_stated.desc(), c.position]), True
+            self._rename(suffixes, id=c.id + suffixes.c.suffix)
+        if self._has_former_ids and collection.last_seq:
+            repeats |= self._take_former_ids(collection.id)
+        return repeats
+
+    def _rename(self, suffixes: Subquery, **names: ColumnElement[str]) -> None:
+        repeated = (_reports.c.position == suffixes.c.position) & (suffixes.c.suffix != "-1")
+        self._connection.execute(update(_reports).where(repeated).values(**names))
+
+    def _take_former_ids(self, collection_id: int) -> bool:
+        """An upgrade changes origins but no ids, so a file's rows may be stored under their former ones.
+
+        A row that states another origin than the stored one corrects it only if the file repeats every stored answer.
+        Otherwise these are someone else's answers on the same results.
+        """
+        c, stored = _reports.c, reports.c
+        former = (stored.collection_id == collection_id) & (stored.id == c.former_id)
+        migrated = former & stored.origin_stated.is_(None)
+        differs = stored.grade.is_distinct_from(c.grade) | (stored.relevant != c.relevant)
+        is_same_file = not self._connection.scalar(select(exists().where(migrated, differs)))
+        is_its_own = (stored.origin == c.origin) | stored.origin_stated.is_(None) & (~c.origin_stated | is_same_file)
+        has_own_id = exists().where(stored.collection_id == collection_id, stored.id == c.id)
+        taken = update(_reports).where(exists().where(former, is_its_own), ~(c.origin_stated & has_own_id))
+        return self._connection.execute(taken.values(id=c.former_id)).rowcount > 0
+
+    def top_of_scale(self) -> float | None:
+        """The highest of the staff grades that state no scale, if there are any; 1 if none is above 0."""
+        highest: float | None = self._connection.scalar(select(func.max(_reports.c.grade)).where(_LACKS_SCALE))
+        return None if highest is None else highest if highest > 0 else 1
 
     def superseded(self) -> Iterator[list[tuple[Stored, Stored]]]:
         """Each row that a later one with its id follows, and that next row. The earlier may then be dropped."""
@@ -169,10 +219,10 @@ class StagedReports:
         self._connection.execute(delete(_reports).where(_reports.c.position.in_([position for position, _ in rows])))
 
     def count(self, cutoff: int | None = None) -> RowCounts:
-        """Rows dated before `cutoff` are expired. Staff's times matter to neither alarms nor retention."""
+        """Rows dated before `cutoff` are expired. Only readers' times matter to alarms."""
         c = _reports.c
-        old = literal(0) if cutoff is None else func.count().filter(~c.from_staff, c.reported_at < cutoff)
-        timeless = func.count().filter(~c.from_staff, c.reported_at.is_(None))
+        old = literal(0) if cutoff is None else func.count().filter(c.origin != "staff", c.reported_at < cutoff)
+        timeless = func.count().filter(c.origin == "reader", c.reported_at.is_(None))
         statement = select(func.count(), func.count(c.a), timeless, old)
         total, scored, undated, expired = self._connection.execute(statement).one()
         return RowCounts(scored, total - scored, undated, expired)
@@ -192,7 +242,7 @@ class StagedReports:
             )
         )
 
-    def move_into(self, ledger: ReportWriter, import_id: int) -> tuple[int, int]:
+    def move_into(self, ledger: ReportWriter, import_id: int, max_grade: float | None) -> tuple[int, int]:
         """Stores every row left, in the file's order, and counts the scored and the pending."""
         scored, pending, _, _ = self.count()
         if scored or pending:
@@ -207,6 +257,7 @@ class StagedReports:
                 "import_id": literal(import_id),
                 "seq": cast(_reports.c.position, reports.c.seq.type) + first,
                 "reported_at": func.coalesce(_reports.c.reported_at, ledger.now),
+                "max_grade": case((_LACKS_SCALE, cast(max_grade, Double)), else_=_reports.c.max_grade),
             }
             source = select(*values.values()).order_by(_reports.c.position)
             self._connection.execute(insert(reports).from_select(list(values), source))

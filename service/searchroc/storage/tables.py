@@ -97,9 +97,12 @@ reports = Table(
     # Sorted and joined by tabs.
     Column("query_descriptors", Text, nullable=False),
     Column("document_descriptors", Text),
-    Column("from_staff", Boolean, nullable=False, server_default=false()),
+    Column("assumed", Boolean, nullable=False, server_default=false()),  # a run's result that nobody judged
     Column("scores", Text),  # JSON: numbers by name
     Column("import_id", Integer),  # the import that last wrote it
+    Column("origin", Text, nullable=False, server_default="reader"),
+    Column("origin_stated", Boolean),  # null if an upgrade settled it
+    Column("max_grade", Double),  # of a staff grade only
     PrimaryKeyConstraint("collection_id", "seq", name="reports_pkey"),
     Index("reports_id", "collection_id", "id", unique=True),
     Index(
@@ -185,7 +188,10 @@ earlier_reports = Table(
     "earlier_reports",
     metadata,
     Column("replaced_by", Integer, nullable=False),
-    *(Column(column.name, column.type, nullable=column.nullable) for column in reports.c),
+    *(
+        Column(each.name, each.type, nullable=each.nullable, server_default="reader" if each.name == "origin" else None)
+        for each in reports.c
+    ),
     PrimaryKeyConstraint("collection_id", "id", "replaced_by", name="earlier_reports_pkey"),
     sqlite_with_rowid=False,
 )

@@ -15,7 +15,7 @@ from searchroc.evaluation.verdict import evidence_of
 from searchroc.schemas.run_parameters import RunCheckParams, RunComparisonParams
 from searchroc.stats.sequential import Finding, before_first_gap, confidence_sequence, findings
 from searchroc.storage.column_store import ColumnStore
-from searchroc.storage.columns import Numbering
+from searchroc.storage.columns import READER, STAFF, Numbering
 from searchroc.storage.query_sets import QueryRow
 from searchroc.storage.report_details import NONE, ReportDetails
 from searchroc.storage.runs import Rankings, document_keys
@@ -72,16 +72,18 @@ def _paired(engines, lists, grades, by_staff, said_yes, by_readers):
     queries = _queries(len(grades), engines.known_items)
     which, query, record = np.nonzero([by_staff, by_readers])
     staff, count = which == 0, len(which)
+    origin = np.where(staff, STAFF, READER)
     wordings, wording = Numbering().number(queries.wordings)
     scale, grade = Numbering().number(np.array([0, 1, 2, 3, 4, np.nan]).view(np.int64))
     columns = {
-        **{"wording": wording[query], "query_id": np.full(count, NONE), "document": _KEYS[record], "staff": staff},
-        **{"has_document_id": np.ones(count, bool), "assumed": np.zeros(count, bool)},
-        "public_grade": np.zeros(count, bool),
+        **{"wording": wording[query], "query_id": np.full(count, NONE), "document": _KEYS[record], "origin": origin},
+        **{"has_document_id": np.ones(count, bool), "never_expires": staff, "from_run": np.zeros(count, bool)},
+        "reporter": np.full(count, NONE),
+        "max_grade": grade[np.where(staff, 4, -1)],
         "grade": grade[np.where(staff, grades[query, record], -1)],
         "relevant": np.where(staff, grades[query, record] >= 2, said_yes[query, record]),
     }
-    numberings = {"wording": wordings, "query_id": Numbering(), "grade": scale}
+    numberings = {"wording": wordings, "query_id": Numbering(), "grade": scale, "max_grade": scale}
     details = ReportDetails(SimpleNamespace(revision=0, retention_days=None), ColumnStore(columns, count), numberings)
     judgements, sides = pool_of(details, queries, None).judgements, []
     for records, lengths in lists:

@@ -44,7 +44,7 @@ def test_a_row_s_own_origin_wins_and_another_word_spoils_nothing():
     reading = report_reading(content, origin="staff")
     assert [report.origin for report in records(reading)] == ["reader", "staff", "staff", "staff"]
     assert "line 4" in notes(reading)["unread_values"]
-    assert [report.origin for report in reports(content)] == ["reader", "reader", "reader", "staff"]
+    assert [report.origin for report in reports(content)] == ["reader", None, None, "staff"]
 
 
 @pytest.mark.parametrize(

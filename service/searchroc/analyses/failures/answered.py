@@ -28,6 +28,7 @@ from searchroc.stats.measures import find_measure
 from searchroc.stats.sample import numbers_in
 from searchroc.storage import documents
 from searchroc.storage.bulk import chunks, size_in_bytes
+from searchroc.storage.columns import CLICK, NOBODY, READER, STAFF
 from searchroc.storage.rows import ReportRow, from_micros, unpack_content, unpack_descriptors, unpack_scores
 from searchroc.storage.tables import reports
 
@@ -109,8 +110,7 @@ class Answered:
         self._speller = Speller(self._catalogue.space, self._selected.snapshot.collection.analyzer)
         self._seq, self._time = judged.column("seq"), judged.column("time")
         self._engine, self._rank, self._score = judged.column("engine"), judged.column("rank"), judged.detail("score")
-        self._assumed = judged.detail("assumed")
-        self._by_staff = (judged.detail("staff") | (judged.column("from_run") == 1)) & ~self._assumed
+        self._origin = judged.detail("origin")
         is_scored = judged.position < self._selected.summary.reports
         self._cell = np.where(is_scored, numbers_in(judged.column("cell_slot")), _PENDING)
 
@@ -183,9 +183,9 @@ class Answered:
             grades = np.sort(grades[~np.isnan(grades)])
             return Answers(relevant=yeses, non_relevant=len(some) - yeses, grade=grades.mean() if len(grades) else None)
 
-        assumed, by_staff = self._assumed[entries], self._by_staff[entries]
-        readers = of(entries[~assumed & ~by_staff])
-        return AnswersBySource(readers=readers, staff=of(entries[by_staff]), assumed=np.count_nonzero(assumed))
+        origin = self._origin[entries]
+        readers, staff = of(entries[(origin == READER) | (origin == CLICK)]), of(entries[origin == STAFF])
+        return AnswersBySource(readers=readers, staff=staff, assumed=np.count_nonzero(origin == NOBODY))
 
     def _placings(self, entries: Ints) -> list[Placing]:
         names = {number: engine for engine, number in self._selected.snapshot.engines.items()}

@@ -17,6 +17,7 @@ from searchroc.stats.cells import Cells
 from searchroc.stats.measures import MEASURES, find_measure
 from searchroc.stats.ranking import MATCH_TOLERANCE
 from searchroc.stats.sample import answers_in
+from searchroc.storage.columns import NOBODY
 from searchroc.storage.rows import ReportRow, unpack_content
 
 _NEARLY_IDENTICAL = 0.25  # Jaccard's dissimilarity
@@ -95,7 +96,7 @@ def _contradicted(reports: SelectedReports, kinds: Ints) -> tuple[Ints, Ints, In
     cell = cell_of_report[judged.position]
     # A result whose latest report is of another kind has been mended.
     kind_today = kinds[cell[judged.pair_starts + run_lengths(judged.pair_starts, len(judged)) - 1]]
-    stands = np.flatnonzero((kinds[cell] == kind_today[judged.pair]) & ~judged.detail("assumed"))
+    stands = np.flatnonzero((kinds[cell] == kind_today[judged.pair]) & (judged.detail("origin") != NOBODY))
 
     # A document that was recatalogued between reports has an entry for each version.
     versions = judged.pair * len(kinds) + cell

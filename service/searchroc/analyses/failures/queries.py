@@ -15,6 +15,7 @@ from searchroc.service import Service
 from searchroc.stats.arrays import tally
 from searchroc.stats.inference import critical_value, wilson_bounds
 from searchroc.stats.sample import answers_in, numbers_in, slots_of
+from searchroc.storage.columns import NOBODY
 from searchroc.storage.rows import unpack_content
 
 
@@ -25,7 +26,7 @@ def failing_queries(service: Service, name: str, params: QueryParams) -> Failing
     queries, slots, seqs = reports.queries(shown), reports.column("query_slot")[shown], reports.column("seq")[shown]
     size = int(queries.max(initial=0)) + 1
     counts = tally(slots_of(queries, answers_in(slots)), size)
-    assumed = np.bincount(queries[reports.detail("assumed", shown)], minlength=size)
+    assumed = np.bincount(queries[reports.detail("origin", shown) == NOBODY], minlength=size)
     failing = np.flatnonzero(counts[:, 0])
     no, yes = counts[failing].T
     # Ordering by the bound, not the share, keeps one "no" from outranking forty.

@@ -28,6 +28,7 @@ def opensearch_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
     """A judgement list as it is sent to the Search Relevance Workbench, or as the workbench answers with it."""
     if '"UBI_JUDGMENT"' in upload.text.head():
         upload.reading.columns["grade"] = ["rating (from clicks)"]
+        upload.options = upload.options.model_copy(update={"origin": upload.options.origin or "click"})
     return _reports(upload, json_members(upload.text, ["judgmentRatings"], deepest=5), _opensearch)
 
 
@@ -102,7 +103,8 @@ def json_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
     objects = ObjectReader(Matcher(REPORT_FIELDS, options.columns))
     builder = ReportBuilder(upload, json_converters())
     no_option_changes_a_row = all(
-        option is None for option in (options.columns, options.min_grade, options.engine, options.origin)
+        option is None
+        for option in (options.columns, options.min_grade, options.max_grade, options.engine, options.origin)
     )
     for row in json_values(upload):
         if isinstance(row, Fault):

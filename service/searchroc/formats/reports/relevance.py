@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from searchroc.errors import InvalidInput
 from searchroc.formats.reading import BadValue, Reading, Rows, fault_at, listed, refusal
@@ -12,7 +13,13 @@ from searchroc.schemas.files import ReportImportOptions
 from searchroc.schemas.judging import RELEVANT_GRADE, TOP_GRADE
 from searchroc.schemas.reports import Report
 
-Judgement = tuple[bool, float | None]
+
+class Judgement(NamedTuple):
+    relevant: bool
+    grade: float | None
+    max_grade: float | None = None
+
+
 _GRADE_WORD = re.compile(r"([^=]*[^=\s])\s*=\s*(-?\d{1,6}(?:\.\d+)?)\s*(?:,|$)", re.ASCII)
 _CLICKS = re.compile(r"clic|klick|(?<![a-z])ctr(?![a-z])", re.IGNORECASE)
 
@@ -44,17 +51,17 @@ class Relevance:
             answer = word if answer is None else answer
 
         if grade is not None and self._min_grade is not None:
-            return grade >= self._min_grade, grade
+            return Judgement(grade >= self._min_grade, grade)
         if answer is not None:
-            return answer, grade
+            return Judgement(answer, grade)
         if grade is None:
             return None
         if _folded(values.get("origin")) == "staff":
-            return self._on_the_judges_scale(grade), grade
+            return Judgement(self._on_the_judges_scale(grade), grade, TOP_GRADE)
         if grade not in (0, 1):
             cure = "say with `min_grade` the lowest that counts as relevant, such as `min_grade=2`"
             raise refusal(fault_at(line, "grade", f"the file holds grades, so {cure}", values, headers))
-        return grade == 1, grade
+        return Judgement(grade == 1, grade)
 
     def _on_the_judges_scale(self, grade: float) -> bool:
         """For a row that names staff as its origin, as the rows of a judging sheet do."""
@@ -92,5 +99,5 @@ def noting_clicks(rows: Rows[Report], reading: Reading[Report]) -> Rows[Report]:
             "position_bias",
             f"The judgements come from {listed(clicks)}, which looks like clicks. People click what stands at the top "
             "whatever its worth, and never see the rest, so clicks favour the engine that was running. "
-            "Let staff judge before you compare engines.",
+            "Import them with `origin=click`, which keeps them out of every verdict, and let staff judge.",
         )

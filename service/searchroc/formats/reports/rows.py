@@ -30,6 +30,7 @@ from searchroc.formats.tables.values import (
 from searchroc.formats.upload import Upload
 from searchroc.schemas.base import Rank
 from searchroc.schemas.files import ReportImportOptions
+from searchroc.schemas.judging import TOP_GRADE
 from searchroc.schemas.reports import NamedScores, Report
 
 _SCORES: TypeAdapter[dict[str, float]] = TypeAdapter(NamedScores)
@@ -90,8 +91,14 @@ def json_converters() -> dict[str, Converter]:
 
 class ReportBuilder:
     def __init__(
-        self, upload: Upload[ReportImportOptions], converters: Mapping[str, Converter], decimal_comma: bool = False
+        self,
+        upload: Upload[ReportImportOptions],
+        converters: Mapping[str, Converter],
+        decimal_comma: bool = False,
+        *,
+        is_sheet: bool = False,
     ) -> None:
+        self._max_grade = TOP_GRADE if is_sheet else None
         self._options = options = upload.options
         self._reading = upload.reading
         self._relevance = Relevance(upload, decimal_comma)
@@ -101,6 +108,7 @@ class ReportBuilder:
             **converters,
             "rank": _unless_missing(parse_rank),
             "score": _unless_missing(partial(parse_number, decimal_comma=decimal_comma)),
+            "max_grade": _unless_missing(partial(parse_number, decimal_comma=decimal_comma)),
             "reported_at": _unless_missing(partial(parse_date, order=options.date_order)),
             "from_run": _unless_missing(parse_flag),
         }
@@ -120,7 +128,8 @@ class ReportBuilder:
                 _fold_into_time(fields)
         except BadValue as error:
             return fault_at(line, error.field, str(error), values, headers)
-        fields["relevant"], fields["grade"] = judgement
+        fields["relevant"], fields["grade"] = judgement.relevant, judgement.grade
+        fields.setdefault("max_grade", self._options.max_grade or judgement.max_grade or self._max_grade)
         if self._options.engine:
             fields.setdefault("engine", self._options.engine)
         if not is_missing(position := fields.pop("doc_position", None)) and "rank" not in headers:
@@ -142,12 +151,12 @@ class ReportBuilder:
             self._reading.leave_out_value(line, column, position, "write a rank, from 1")
             return None
 
-    def _origin(self, line: int, value: object, headers: Mapping[str, str]) -> str:
-        if (origin := str(value).strip().lower()) in ("reader", "staff"):
+    def _origin(self, line: int, value: object, headers: Mapping[str, str]) -> str | None:
+        if (origin := str(value).strip().lower()) in ("reader", "staff", "click"):
             return origin
         if not is_missing(value):
-            self._reading.leave_out_value(line, headers["origin"], value, "write reader or staff")
-        return self._options.origin or "reader"
+            self._reading.leave_out_value(line, headers["origin"], value, "write reader, staff or click")
+        return self._options.origin
 
     def _watch_date_order(self, order: str, line: int, value: object) -> None:
         if order in self._first_in_order:

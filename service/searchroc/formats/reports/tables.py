@@ -92,9 +92,9 @@ def table_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
     options, reading = upload.options, upload.reading
     matcher = Matcher(REPORT_FIELDS, options.columns)
     table = find_table(upload, matcher)
-    exported = is_export_header(table.layout.names) or RECORD_COLUMNS[0] in table.layout.names
-    converters = cell_converters(vectors=upload.vectors, exported=exported)
-    builder = ReportBuilder(upload, converters, decimal_comma=table.separator == ";")
+    is_sheet = RECORD_COLUMNS[0] in table.layout.names
+    converters = cell_converters(vectors=upload.vectors, exported=is_sheet or is_export_header(table.layout.names))
+    builder = ReportBuilder(upload, converters, decimal_comma=table.separator == ";", is_sheet=is_sheet)
     if is_judge_layout(table.layout):
         return map(_explained, judges_reports(upload, table, matcher, builder))
     check_header(table, matcher, reading)

@@ -34,10 +34,11 @@ REPORT_FIELDS = Fields(
         "time_of_day": "",
         "from_run": "",
         "origin": "",
+        "max_grade": "",
         "scores": "",
     },
     required=[["query"], ["document_id", "document", "title", "keywords"], ["relevant", "grade"]],
-    optional=["origin", "scores", "doc_position"],
+    optional=["origin", "max_grade", "scores", "doc_position"],
     unread=RECORD_COLUMNS,
 )
 DOCUMENT_FIELDS = Fields(

@@ -83,15 +83,17 @@ EXPORT_HEADER = (
     "reported_at",
     "from_run",
     "origin",
+    "max_grade",
 )
-"""An export's columns, before those of its named scores. Release 0.1.0 wrote all but `origin`."""
+"""An export's columns, before those of its named scores. Earlier releases wrote one or two fewer."""
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def is_export_header(names: Sequence[str]) -> bool:
     """The mark is removed only under an export's header, so other files keep their apostrophes."""
-    return tuple(name for name in names if not name.startswith(SCORE_PREFIX)) in (EXPORT_HEADER, EXPORT_HEADER[:-1])
+    plain = tuple(name for name in names if not name.startswith(SCORE_PREFIX))
+    return plain in (EXPORT_HEADER, EXPORT_HEADER[:-1], EXPORT_HEADER[:-2])
 
 
 def defused(text: str) -> str:

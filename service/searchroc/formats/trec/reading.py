@@ -140,5 +140,5 @@ class _Index:
         if (query := self._topic_text(topic)) is None:
             return Fault("`topics` has no such id; add it there", "query_id", number, "topic", shown(topic))
         fields.update(query=query, query_id=topic, document_id=document, engine=self._engine, from_run=self._has_run)
-        fields["origin"] = self._options.origin or "reader"
+        fields.update(origin=self._options.origin, max_grade=self._options.max_grade)
         return validated(Report, number, fields, _HEADERS)
