@@ -1,19 +1,22 @@
+import fcntl
 import os
 import shutil
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.app import App
 from tests.support.postgres import Postgres
 from tests.support.programs import find_program, missing, reference_data
-from tests.support.server import Server
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
 
-# The workers fill the cores already, and idle threads of NumPy and PyTorch would spin on them.
+# The workers fill the cores already, and idle threads of NumPy would spin on them.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
@@ -39,8 +42,8 @@ def postgres():
     cluster.close()
 
 
-def _new_database(request, folder):
-    if request.param == "sqlite":
+def _new_database(request, database, folder):
+    if database == "sqlite":
         return f"sqlite:///{folder / 'searchroc.db'}"
     return request.getfixturevalue("postgres").new_database()
 
@@ -48,7 +51,7 @@ def _new_database(request, folder):
 @pytest.fixture(params=DATABASES)
 def database_url(request, tmp_path):
     """An empty database of each kind."""
-    return _new_database(request, tmp_path)
+    return _new_database(request, request.param, tmp_path)
 
 
 @pytest.fixture
@@ -57,27 +60,27 @@ def sqlite_url(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def _shared_servers():
-    servers = {}
-    yield servers
-    for each in servers.values():
-        each.__exit__()
+def shared_service(request, tmp_path_factory):
+    """Gives one `App` or `Server` for each kind of database."""
+    with ExitStack() as held:
+
+        @cache
+        def shared(kind, database):
+            return held.enter_context(kind(_new_database(request, database, tmp_path_factory.mktemp("shared"))))
+
+        yield shared
 
 
 @pytest.fixture(params=DATABASES)
-def server(request, _shared_servers, tmp_path_factory):
+def server(request, shared_service):
     """A service without keys on each database, shared by many tests: each uses collections of its own."""
-    if request.param not in _shared_servers:
-        _shared_servers[request.param] = Server(_new_database(request, tmp_path_factory.mktemp("shared")))
-    return _shared_servers[request.param]
+    return shared_service(App, request.param)
 
 
 @pytest.fixture(scope="session")
-def sqlite_server(_shared_servers, tmp_path_factory):
+def sqlite_server(shared_service):
     """The same, for what does not depend on the database."""
-    if "sqlite" not in _shared_servers:
-        _shared_servers["sqlite"] = Server(f"sqlite:///{tmp_path_factory.mktemp('shared') / 'searchroc.db'}")
-    return _shared_servers["sqlite"]
+    return shared_service(App, "sqlite")
 
 
 @pytest.fixture
@@ -86,15 +89,21 @@ def collection(server):
 
 
 @pytest.fixture(scope="session")
-def new_demo(tmp_path_factory):
+def new_demo(tmp_path_factory, worker_id):
     """Starts a service on its own copy of the simulated collection `demo`, which takes seconds to make."""
-    original = tmp_path_factory.mktemp("demo")
-    with Server(f"sqlite:///{original / 'searchroc.db'}", forked=False, demo=True) as first:
-        first.stop()
+    base = tmp_path_factory.getbasetemp()
+    original = (base if worker_id == "master" else base.parent) / "original-demo"  # one for all workers
+    with original.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not original.exists():
+            draft = tmp_path_factory.mktemp("demo")
+            with App(f"sqlite:///{draft / 'searchroc.db'}", demo=True):
+                pass
+            draft.rename(original)
 
     def start(**settings):
         copy = shutil.copytree(original, tmp_path_factory.mktemp("demo"), dirs_exist_ok=True)
-        return Server(f"sqlite:///{copy / 'searchroc.db'}", demo=True, **settings)
+        return App(f"sqlite:///{copy / 'searchroc.db'}", demo=True, **settings)
 
     return start
 

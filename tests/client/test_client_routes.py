@@ -170,7 +170,10 @@ def test_a_malformed_url_is_explained_and_not_quoted(url):
 @pytest.mark.parametrize(
     ("statement", "absent"),
     [
-        ("import searchroc.cli", {"httpx", "pydantic", "rich", "numpy"}),
+        (
+            "from searchroc.cli import main; main(['--help'], standalone_mode=False)",
+            {"httpx", "rich", "numpy", "sqlalchemy", "fastapi"},
+        ),
         ("from searchroc import Client", {"numpy", "scipy", "fastapi", "starlette", "sqlalchemy"}),
     ],
 )

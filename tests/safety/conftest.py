@@ -2,8 +2,20 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.conftest import DATABASES
 from tests.safety.helpers import ADMIN_KEY
 from tests.support.server import Server
+
+
+@pytest.fixture(params=DATABASES)
+def server(request, shared_service):
+    """Here the server itself is what is tested, so it is a real one."""
+    return shared_service(Server, request.param)
+
+
+@pytest.fixture(scope="session")
+def sqlite_server(shared_service):
+    return shared_service(Server, "sqlite")
 
 
 @contextmanager

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.safety.traffic import random_report
 from tests.support.server import Server
 
@@ -54,6 +56,7 @@ def scope(database_url):
     return "--mode", "positive", "--phases", "examples,fuzzing" if database_url.startswith("sqlite") else "examples"
 
 
+@pytest.mark.slow
 def test_no_server_error_and_no_response_outside_the_schema(database_url, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
     with Server(database_url) as server:

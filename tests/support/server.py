@@ -27,7 +27,19 @@ def run_command(*arguments, cwd=None, **settings):
     return subprocess.run(command, env=environment(**settings), cwd=cwd, capture_output=True, text=True, timeout=120)
 
 
-class Server:
+class Running:
+    """A service that `http` can call."""
+
+    def __enter__(self):
+        return self
+
+    def new_collection(self, **fields):
+        fields = {"name": f"c{uuid.uuid4().hex[:12]}"} | fields
+        ok(self.http.post("/v1/collections", json=fields), 201)
+        return Collection(self, fields["name"])
+
+
+class Server(Running):
     """Keyword arguments are settings. `http` is a client for it, with the admin key if there is one.
 
     Unless it is `forked`, it starts as a user's does, which takes seconds and shows its true memory.
@@ -84,17 +96,9 @@ class Server:
         self._launch()
         self.wait_until_ready()
 
-    def __enter__(self):
-        return self
-
     def __exit__(self, *_):
         self.stop(signal.SIGKILL)
         self._output.close()
-
-    def new_collection(self, **fields):
-        fields = {"name": f"c{uuid.uuid4().hex[:12]}"} | fields
-        ok(self.http.post("/v1/collections", json=fields), 201)
-        return Collection(self, fields["name"])
 
 
 def ok(response, status=200):
