@@ -15,12 +15,16 @@ from searchroc.errors import Fault, InvalidInput
 from searchroc.formats import bounds
 from searchroc.formats.marc.documents import marc_reader
 from searchroc.formats.marc.fields import FieldChoice, MarcRecord, Subfields
+from searchroc.formats.marc.iso5426 import decode_iso_5426
 from searchroc.formats.reading import Rows
 from searchroc.formats.text import BLOCK, codec_named
 from searchroc.formats.upload import Upload
 from searchroc.schemas.files import DocumentImportOptions
 
-_MARC_8 = "marc-8"
+_MARC_8, _ISO_5426 = "marc-8", "iso-5426"
+_OWN_ENCODINGS = {"marc8": _MARC_8, "iso5426": _ISO_5426}
+# UNIMARC's 100 $a names two character sets at 26 and 28: ISO 646 is 01, ISO 5426 is 03, and the others are not Latin.
+_OTHER_UNIMARC_SETS = re.compile(rb"\x1fa.{26}(?:..)?(?:0[24-9]|1[01]|50)", re.DOTALL)
 _END_OF_RECORD = b"\x1d"
 _PADDING = b" \t\r\n\x00\x1a"
 _LEADER_BYTES, _ENTRY_BYTES = 24, 12
@@ -56,6 +60,8 @@ def _raw_fields(chunk: bytes, tags: Container[str]) -> list[tuple[str, bytes]]:
 
 
 def _decoded(data: bytes, encoding: str, errors: str) -> str:
+    if encoding == _ISO_5426:
+        return decode_iso_5426(data, errors)
     if encoding != _MARC_8:
         return data.decode(encoding, errors)
     if _PRINTABLE_ASCII.fullmatch(data):
@@ -71,7 +77,7 @@ def _decoded(data: bytes, encoding: str, errors: str) -> str:
 
 
 def _is_utf_8_beyond_ascii(chunk: bytes) -> bool:
-    """MARC-8 puts an accent before an ASCII letter, which UTF-8 never allows."""
+    """MARC-8 and ISO 5426 put an accent before an ASCII letter, which UTF-8 never allows."""
     return not chunk.isascii() and chunk.decode(errors="ignore").encode() == chunk
 
 
@@ -79,22 +85,37 @@ def _subfields(tag: str, text: str) -> Subfields:
     return [("", text)] if tag < "010" else _SUBFIELD.findall(text)
 
 
-def _parse(number: int, chunk: bytes, encoding: str, choice: FieldChoice) -> tuple[int, MarcRecord] | Fault:
+def _labelled_encoding(chunk: bytes, fields: dict[str, bytes]) -> str:
+    """MARC 21 names it in the leader, and UNIMARC in field 100."""
+    if chunk[9:10] == b"a":
+        return "utf-8"
+    if "200" not in fields or "245" in fields:
+        return _MARC_8
+    # Sets other than Latin cannot be read. Taken for UTF-8 they are refused, and not garbled.
+    return "utf-8" if _OTHER_UNIMARC_SETS.search(fields.get("100", b"")) else _ISO_5426
+
+
+def _checked_fields(number: int, chunk: bytes, choice: FieldChoice) -> list[tuple[str, bytes]] | Fault:
     if len(chunk) > bounds.MARC_RECORD_BYTES:
         return Fault(f"the record is {_TOO_LONG}; export it without its items, or as MARCXML", line=number)
     if chunk[:5] != b"%05d" % len(chunk):
         return Fault("the length is not what the leader states; export the record again", line=number)
     try:
-        raw = _raw_fields(chunk, choice.tags)
+        return _raw_fields(chunk, choice.tags)
     except ValueError:
         return Fault("the leader or directory is damaged; export the record again", line=number)
+
+
+def _parse(
+    number: int, chunk: bytes, raw: list[tuple[str, bytes]], encoding: str, choice: FieldChoice
+) -> tuple[int, MarcRecord] | Fault:
     try:
         fields = [
             (tag, _subfields(tag, _decoded(data, encoding, "strict" if tag in choice.essential_tags else "replace")))
             for tag, data in raw
         ]
     except UnicodeError:
-        cure = "name the file's encoding with `encoding`, such as `marc-8`, `utf-8` or `cp1252`"
+        cure = "name the file's encoding with `encoding`, such as `marc-8`, `iso-5426`, `utf-8` or `cp1252`"
         return Fault(f"the text is not valid {encoding}; {cure}", line=number)
     return number, MarcRecord(chunk[:_LEADER_BYTES].decode("latin-1"), fields)
 
@@ -104,15 +125,18 @@ def binary_marc_documents(upload: Upload[DocumentImportOptions], choice: FieldCh
     """Each record is read in the stated encoding, or else in its own."""
     stated, reading = upload.options.encoding, upload.reading
     if stated:
-        stated = _MARC_8 if re.fullmatch("marc[-_]?8", stated.lower()) else codec_named(stated)
+        stated = _OWN_ENCODINGS.get(re.sub("[-_ ]", "", stated.lower())) or codec_named(stated)
     used, mislabelled, is_noted = set(), 0, False
     for number, chunk in enumerate(_chunks(upload.file), 1):
-        labelled = stated or ("utf-8" if chunk[9:10] == b"a" else _MARC_8)
-        encoding = "utf-8" if not stated and labelled == _MARC_8 and _is_utf_8_beyond_ascii(chunk) else labelled
+        if isinstance(raw := _checked_fields(number, chunk, choice), Fault):
+            yield raw
+            continue
+        labelled = stated or _labelled_encoding(chunk, dict(raw))
+        encoding = "utf-8" if not stated and labelled != "utf-8" and _is_utf_8_beyond_ascii(chunk) else labelled
         used.add(encoding)
-        row = _parse(number, chunk, encoding, choice)
+        row = _parse(number, chunk, raw, encoding, choice)
         if not isinstance(row, Fault):
-            mislabelled += encoding != labelled and not row[1].is_unimarc  # UNIMARC's leader names no encoding
+            mislabelled += encoding != labelled and labelled == _MARC_8
             if encoding != "utf-8" and not is_noted:
                 texts = (value for _, subfields in row[1].fields for _, value in subfields)
                 is_noted = reading.note_encoding(encoding, texts)
