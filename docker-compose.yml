@@ -1,10 +1,12 @@
 # Set any variable below in your shell or in a .env file beside this one; an empty one counts as unset.
-# Without SEARCHROC_ADMIN_KEY, the first start creates an admin key and prints it once.
+# Make the first key with: docker compose exec searchroc searchroc keys create --role admin
 name: searchroc
 
 services:
   searchroc:
     build: .
+    # Otherwise `up` would start the old image after an upgrade.
+    pull_policy: build
     depends_on:
       database:
         condition: service_healthy
@@ -25,7 +27,8 @@ services:
       SEARCHROC_REPORTER_SECRET: ${SEARCHROC_REPORTER_SECRET:-}
       SEARCHROC_SNAPSHOT_MEMORY_MB: ${SEARCHROC_SNAPSHOT_MEMORY_MB:-}
       SEARCHROC_SUBMIT_RATE_LIMIT: ${SEARCHROC_SUBMIT_RATE_LIMIT:-}
-      SEARCHROC_TRUSTED_PROXIES: ${SEARCHROC_TRUSTED_PROXIES:-}
+      # A proxy on this machine reaches the container from the network's gateway, so that is trusted along with it.
+      SEARCHROC_TRUSTED_PROXIES: ${SEARCHROC_TRUSTED_PROXIES:+${SEARCHROC_TRUSTED_PROXIES},${NETWORK_PREFIX:-172.30.83}.1}
     ports:
       - "127.0.0.1:8000:8000"
     cap_drop: [ALL]
@@ -50,6 +53,14 @@ services:
       timeout: 5s
       retries: 20
     restart: unless-stopped
+
+# Fixed, so that the gateway's address is known. Set NETWORK_PREFIX if your own network uses these addresses.
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: ${NETWORK_PREFIX:-172.30.83}.0/24
+          gateway: ${NETWORK_PREFIX:-172.30.83}.1
 
 volumes:
   database:

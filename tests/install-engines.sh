@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Installs real search engines for the tests, and prints the folders to add to PATH.
+# Installs real search engines and other outside programs for the tests, and prints the folders to add to PATH.
 #
-#     PATH="$PATH:$(tests/install-engines.sh FOLDER zebra meilisearch solr opensearch)"
+#     PATH="$PATH:$(tests/install-engines.sh FOLDER zebra meilisearch solr opensearch compose instantsearch)"
 #
-# Zebra comes from Debian, which needs root. The others come from conda-forge into FOLDER, which needs micromamba.
+# Zebra comes from Debian, which needs root, and InstantSearch.js from npm into FOLDER. The others come from conda-forge
+# into FOLDER, which needs micromamba.
 # An engine that is already on PATH or in FOLDER is left alone. OpenSearch will not run as root, so root's tests run
 # it as `nobody`, who must be able to read FOLDER.
 set -euo pipefail
@@ -32,6 +33,17 @@ from_conda_forge() {
     paths+=("$folder/$program/bin")
 }
 
+# Only the package's own files are unpacked: its bundle needs no dependency, and no install script is run.
+from_npm() {
+    local package=$1 version=$2
+    if [ ! -d "$folder/$package-$version" ]; then
+        command -v npm >/dev/null || fail "Installing $package needs npm"
+        (cd "$folder" && npm pack --silent "$package@$version" >/dev/null && tar -xzf "$package-$version.tgz")
+        mv "$folder/package" "$folder/$package-$version"
+    fi
+    paths+=("$folder/$package-$version/dist")
+}
+
 [ $# -ge 2 ] || fail "Usage: $0 FOLDER ENGINE..."
 mkdir -p "$1"
 folder=$(cd "$1" && pwd)
@@ -43,7 +55,9 @@ for engine in "$@"; do
     meilisearch) from_conda_forge meilisearch meilisearch ;;
     solr) from_conda_forge solr 'apache-solr=10' 'openjdk=21' ;;
     opensearch) from_conda_forge opensearch 'opensearch=3' 'openjdk=21' ;;
-    *) fail "There is no engine $engine; choose from zebra, meilisearch, solr and opensearch." ;;
+    compose) from_conda_forge docker-compose docker-compose ;;
+    instantsearch) from_npm instantsearch.js 4.123.1 ;;
+    *) fail "There is no engine $engine; choose from zebra, meilisearch, solr, opensearch, compose and instantsearch." ;;
     esac
 done
 # Never empty, since an empty entry in PATH means the current folder.

@@ -1,13 +1,17 @@
 """The lock file and the Compose file keep up with the project."""
 
-import re
+import json
+import subprocess
 import tomllib
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from searchroc.settings import Settings
+from tests.support.programs import need_program
+from tests.support.server import environment
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -35,7 +39,34 @@ def test_the_lock_satisfies_every_declared_dependency():
             assert all(version in wanted.specifier for version in versions), f"{wanted}: run make lock"
 
 
+def compose_config(**settings):
+    """The file as Compose itself reads it, which needs no Docker engine."""
+    command = [need_program("docker-compose"), "--env-file", "/dev/null", "--profile", "*", "config", "--format=json"]
+    done = subprocess.run(command, cwd=CHECKOUT, env=environment(**settings), capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)
+
+
+@pytest.mark.slow
 def test_compose_passes_on_every_setting_that_the_image_does_not_fix():
-    compose = (CHECKOUT / "docker-compose.yml").read_text()
-    passed = {name.lower() for name in re.findall(r"SEARCHROC_(\w+): \$\{SEARCHROC_\1:-\}", compose)}
-    assert passed == set(Settings.model_fields) - {"host", "port", "database_url"}
+    given = dict.fromkeys(Settings.model_fields, "given")
+    passed = compose_config(**given)["services"]["searchroc"]["environment"]
+    left_out = {name for name in given if not passed.get(f"SEARCHROC_{name.upper()}", "").startswith("given")}
+    assert left_out == {"host", "port", "database_url"}
+
+
+@pytest.mark.slow
+def test_compose_rebuilds_what_it_builds():
+    built = [service for service in compose_config()["services"].values() if "build" in service]
+    assert {service.get("pull_policy") for service in built} == {"build"}
+
+
+@pytest.mark.slow
+def test_under_compose_a_proxy_on_this_machine_is_trusted_at_the_address_that_the_service_sees():
+    def trusted(config):
+        return config["services"]["searchroc"]["environment"]["SEARCHROC_TRUSTED_PROXIES"]
+
+    config = compose_config(trusted_proxies="127.0.0.1")
+    [network] = config["networks"]["default"]["ipam"]["config"]
+    assert trusted(config).split(",") == ["127.0.0.1", network["gateway"]]
+    assert trusted(compose_config()) == ""

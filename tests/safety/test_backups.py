@@ -8,11 +8,13 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 
-from searchroc.errors import Conflict, InvalidInput, NotFound
+from searchroc.errors import Conflict, IncompatibleDatabase, InvalidInput, NotFound
 from searchroc.storage.database import Database
 from searchroc.storage.migrate import back_up, migrate
+from tests.compatibility import release
 from tests.safety.helpers import report
 from tests.safety.recount import assert_equals_recount
 from tests.safety.traffic import Traffic
@@ -77,6 +79,51 @@ def test_postgresql(postgres, tmp_path):
         server.database_url = postgres.url("searchroc_restored")
         server.restart()
         assert_restored(*state)
+
+
+# Runs here what Compose would run in the database's container. The test itself stops and starts the service.
+COMPOSE_WITHOUT_DOCKER = """#!/bin/sh
+[ "$2" = exec ] || exit 0
+shift 3
+if [ "$1" = -e ]; then export "$2"; shift 2; fi
+shift
+exec "$@"
+"""
+
+
+def test_composes_recipe_restores_a_backup_from_before_an_upgrade(postgres, tmp_path):
+    (tmp_path / "docker").write_text(COMPOSE_WITHOUT_DOCKER)
+    (tmp_path / "docker").chmod(0o755)
+    with psycopg.connect(postgres.url("postgres"), autocommit=True) as connection:
+        connection.execute("CREATE DATABASE searchroc")
+    url, dump = postgres.url("searchroc"), tmp_path / "searchroc.dump"
+
+    def run(heading):
+        programs = f"{tmp_path}{os.pathsep}{postgres.bin}"
+        run_documented(heading, tmp_path, programs, PGHOST="127.0.0.1", PGPORT=str(postgres.port))
+
+    def collections_at_start():
+        with release.serve(url, release.recorded(url)["keys"]["admin"]) as server:
+            names = {each["name"] for each in ok(server.http.get("/v1/collections"))["items"]}
+            server.new_collection()
+            server.stop()
+        return names
+
+    release.restore(url)
+    run("Back up with Compose")
+    backed_up, whole = collections_at_start(), dump.read_bytes()
+
+    dump.write_bytes(whole[: len(whole) // 2])
+    run("Restore with Compose")
+    assert collections_at_start() > backed_up
+
+    dump.write_bytes(whole)
+    over_the_new_tables = [postgres.bin / "pg_restore", "--clean", "--if-exists", f"--dbname={url}", dump]
+    subprocess.run(over_the_new_tables, check=True)
+    with closing(Database(url)) as database, pytest.raises(IncompatibleDatabase, match="into an empty database"):
+        migrate(database)
+    run("Restore with Compose")
+    assert collections_at_start() == backed_up
 
 
 def test_a_backup_overwrites_nothing_and_invents_nothing(sqlite_url, tmp_path):

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, exc, inspect, text
 
 from searchroc.errors import Conflict, IncompatibleDatabase, InvalidInput, NotFound
 from searchroc.storage.database import Database
 from searchroc.storage.tables import metadata
 
 _ADVISORY_LOCK = 0x5EA2C420C
+_DUPLICATE_TABLE = "42P07"
 
 
 def migrations_folder() -> Path:
@@ -54,7 +55,15 @@ def migrate(database: Database) -> None:
                 f"the database has another program's table {min(taken)!r}; give searchroc a database of its own"
             )
         config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        try:
+            command.upgrade(config, "head")
+        except exc.ProgrammingError as error:
+            if getattr(error.orig, "sqlstate", None) != _DUPLICATE_TABLE:
+                raise
+            raise IncompatibleDatabase(
+                "the database has tables newer than its schema, as when an old backup is restored over it; "
+                "restore the backup into an empty database. Nothing was changed"
+            ) from error
 
 
 def back_up(database: Database, destination: Path) -> None:
