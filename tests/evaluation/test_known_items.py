@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import unicodedata
 from itertools import starmap
 from xml.sax.saxutils import escape
@@ -7,6 +8,7 @@ from xml.sax.saxutils import escape
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 from searchroc.evaluation.known_items import kinds as habits
 from tests.evaluation.asking import queries_in
@@ -53,7 +55,7 @@ def test_every_record_that_fits_is_wanted_as_a_plain_search_of_the_catalogue_fin
     assert (made["kinds"], made["notes"]) == (dict.fromkeys(KINDS, 20), [])
     fits = {
         "title": lambda query, record: record["title"] == query,
-        "unaccented": lambda query, record: record["title"].replace(" :", "").replace("ô", "o") == query,
+        "unaccented": lambda query, record: query in record["title"].replace(" :", "").replace("ô", "o"),
         "short_title": lambda query, record: record["title"].startswith(query),
         "author_title": lambda query, record: (record["author"][:-4] + " " + record["title"]).startswith(query),
         "isbn": lambda query, record: query in record["isbn"],
@@ -61,9 +63,11 @@ def test_every_record_that_fits_is_wanted_as_a_plain_search_of_the_catalogue_fin
     titles = {record["id"]: record["title"] for record in records}
     for each in queries_in(collection):
         if each["kind"] == "typo":
-            meant = titles[each["wanted"][0]]
-            assert each["query"] != meant.replace(" :", "")
-            each |= {"kind": "title", "query": meant}
+            words = titles[each["wanted"][0]].replace(" :", "").replace("ô", "o").split()
+            typed = each["query"].replace("ô", "o")
+            phrases = [" ".join(words[at : at + len(typed.split())]) for at in range(len(words))]
+            [meant] = {phrase for phrase in phrases if OSA.distance(phrase, typed) == 1}
+            each |= {"kind": "unaccented", "query": meant}
         assert each["wanted"] == sorted(record["id"] for record in records if fits[each["kind"]](each["query"], record))
 
 
@@ -86,25 +90,25 @@ def test_editions_are_wanted_and_other_works_are_not(books):
     made = made_from(books, records)
     assert codes(made) == {"fewer_queries", "records_repeated"}
     wanted = {each["query"]: each["wanted"] for each in queries_in(books)}
-    assert wanted["The Ångström"] == wanted["the angstrom"] == ["first", "namesake", "second"]
+    assert wanted["The Ångström"] == ["first", "namesake", "second"]
     assert wanted["Lind The Ångström"] == wanted["0306406152"] == wanted["9780306406157"] == ["first", "second"]
     assert wanted["C++"] == ["plus"]
 
 
-def test_a_typo_or_a_missing_accent_is_in_the_rarest_word_of_a_query_too_short_to_do_without_it(books):
-    titles = {
+def test_a_typo_or_a_missing_accent_is_in_a_query_whose_other_words_cannot_find_the_record(books):
+    titles = {f"common{n}": f"Northern history {n}" for n in range(60)} | {
         "rare": "A history of the northern Sámi herders and their history",
         "also": "Songs from northern Sami villages",
-        "apart": "Sámi history : northern history",
-        "plain": "A history of northern weaving : looms, yarns (and dyes)",
+        "apart": "Sámi songs : northern history",
+        "plain": "A history of northern weaving : history (and dyes)",
     }
-    made_from(books, [{"id": name, "title": title} for name, title in titles.items()])
+    made_from(books, [{"id": name, "title": title} for name, title in titles.items()], size=1000)
     asked = {kind: [each for each in queries_in(books) if each["kind"] == kind] for kind in ("typo", "unaccented")}
     wanted = {each["query"]: each["wanted"] for each in asked["unaccented"]}
-    assert wanted == {"northern sami": ["also", "rare"], "sami history": ["apart"]}
-    assert len(asked["typo"]) == 4 and all(len(each["query"].split()) <= 3 for each in asked["typo"])
+    assert wanted == {"northern sami": ["also", "rare"], "sami": ["also", "apart", "rare"]}
+    assert max(len(each["query"].split()) for each in asked["typo"]) == 3
     [weaving] = [each["query"] for each in asked["typo"] if each["wanted"] == ["plain"]]
-    assert weaving.startswith("northern w") and weaving != "northern weaving"
+    assert re.fullmatch(r"northern w(?!eaving )\w+ history", weaving)
 
 
 def test_a_catalogue_without_accents_gives_no_unaccented_query(books):

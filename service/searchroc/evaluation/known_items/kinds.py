@@ -26,7 +26,7 @@ _ARTICLES = frozenset(["the", "a", "an", "el", "la", "los", "las", "le", "les", 
 _ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]", re.ASCII)
 _TELLING_LETTERS = 4  # in most languages, shorter words are the likes of "of" and "und"
 _TELLING_WORDS = 3
-_EXCERPT_WORDS = 3  # in a longer query the other words find the record, whatever becomes of the one under test
+_COMMON = 50  # a word of so many sampled titles seldom brings one of them into the top ten by itself
 _BETWEEN_WORDS = re.compile(r'[\s\-\u2013\u2014/:;,.=!?()\[\]"]+')
 _TYPO_LETTERS = 5  # engines forgive no slip in a shorter word
 
@@ -170,20 +170,21 @@ def _title(item: Item) -> Draft | None:
 
 
 def _excerpt(item: Item, retyped: Callable[[str], str | None]) -> Draft | None:
-    """A few words of the title, around the rarest that can be `retyped`, so that the query depends on that one."""
+    """The title's rarest word that can be `retyped`, with each neighbour that is too common to find the record."""
     words = [word for word in _BETWEEN_WORDS.split(item.title) if plain_words(word)]
+    frequencies = [min(item.frequencies.get(each, 0) for each in plain_words(word)) for word in words]
     changed = {at: typed for at, word in enumerate(words) if (typed := retyped(word))}
     if not changed:
         return None
-    at = min(changed, key=lambda at: (item.frequencies.get(plain_words(words[at])[-1], 0), -len(words[at])))
-    kept = range(len(words))
-    if is_cut := len(words) > _EXCERPT_WORDS:
-        neighbours = [each for each in (at - 1, at + 1) if each in kept and len(words[each]) >= _TELLING_LETTERS]
-        commonest = sorted(neighbours, key=lambda each: -item.frequencies.get(plain_words(words[each])[-1], 0))[:1]
-        kept = range(min([at, *commonest]), max([at, *commonest]) + 1)
+    at = min(changed, key=lambda at: (frequencies[at], -len(words[at])))
+    kept = [
+        each
+        for each in range(max(0, at - 1), min(len(words), at + 2))
+        if each == at or (frequencies[each] >= _COMMON and len(words[each]) >= _TELLING_LETTERS)
+    ]
     query = " ".join(changed[at] if each == at else words[each] for each in kept)
-    # A slip may spell another record's title, which is then as good an answer.
-    return Draft(query, (" ".join(words[each] for each in kept), query), anywhere=is_cut)
+    # A slip may spell another record's words, which is then as good an answer.
+    return Draft(query, (" ".join(words[each] for each in kept), query), anywhere=len(kept) < len(words))
 
 
 def _unaccented(item: Item) -> Draft | None:
