@@ -178,7 +178,7 @@ class TrendParams(OneSetting):
 
 class CheckParams(OneSetting):
     conditions: Annotated[list[ConditionName], Field(min_length=1, max_length=6), CommaSeparated] | None = None
-    """Those that count; all, unless given. `share_relevant_fell,order_fell` asks only whether search got worse."""
+    """Those that count; unless given, all but `auc_fell`, which a better engine can cause."""
     min_auc: Proportion | None = None
     """The lowest acceptable area."""
     max_fmr: Proportion | None = None

@@ -82,14 +82,13 @@ def test_a_week_of_one_reporter_gives_no_verdict(steady, others):
 def test_a_reversed_order_is_worse_search(steady):
     answer = steady.add(week(150, 0, lambda rank: usual(11 - rank))).get("check")
     assert (answer["status"], failed(answer), answer["search_is_worse"]) == ("degraded", ["order_fell"], True)
-    assert "order_fell" not in [each["name"] for each in answer["conditions"]]
 
 
 def test_a_better_engine_whose_order_and_words_tell_less_is_not_called_worse(steady):
-    answer = steady.add(week(600, 0, lambda _: 0.9, telling=False)).get("check")
+    answer = steady.add(week(600, 0, lambda _: 0.9, telling=False)).get("check", conditions="auc_fell")
     assert (answer["status"], failed(answer), answer["search_is_worse"]) == ("degraded", ["auc_fell"], False)
     assert "word overlap tells less" in answer["reasons"][1]
-    assert steady.get("check", conditions="share_relevant_fell,order_fell")["status"] == "ok"
+    assert steady.get("check")["status"] == "ok"
 
 
 def test_a_chosen_condition_must_be_testable(sqlite_server):

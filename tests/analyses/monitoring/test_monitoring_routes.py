@@ -58,13 +58,13 @@ def test_an_unchanged_engine_is_ok_even_just_under_a_limit(with_history):
     with_history.add(simulated(800, queries=300, seed=1))
     answer = with_history.get("check", min_auc=with_history.get("auc", last="7d")["auc"] + 0.005)
     assert (answer["status"], answer["window"]["reports"], answer["before"]["reports"]) == ("ok", 800, 4000)
-    assert [each["name"] for each in answer["conditions"]] == ["min_auc", "auc_fell", "share_relevant_fell"]
+    assert [each["name"] for each in answer["conditions"]] == ["min_auc", "share_relevant_fell"]
 
 
 @pytest.mark.parametrize(
     ("week", "params", "condition"),
     [
-        (simulated(800, queries=300, seed=1, signal=0.4), {}, "auc_fell"),
+        (simulated(800, queries=300, seed=1, signal=0.4), {"conditions": "auc_fell"}, "auc_fell"),
         ([each | {"relevant": False} for each in simulated(200, queries=300)], {}, "share_relevant_fell"),
         (simulated(800, queries=300, seed=1), {"min_auc": 0.97}, "min_auc"),
         (simulated(800, queries=300, seed=1), {"max_fnmr": 0.3}, "max_fnmr"),

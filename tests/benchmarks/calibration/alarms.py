@@ -62,7 +62,7 @@ def measure_alarms(run: Run) -> None:
     cases = {
         "unchanged": (healthy, plain),
         "unchanged, three limits at the true values": (healthy, limited),
-        fall: (worse, plain),
+        fall: (worse, plain.model_copy(update={"conditions": ["share_relevant_fell", "order_fell", "auc_fell"]})),
     }
     print_header("Weekly checks", "simulated reports", "engine", "`degraded`", "`insufficient_data`")
     for traffic in (PAPER_TRAFFIC, Traffic(1_100, zipf=True), Traffic(100, zipf=True)):
