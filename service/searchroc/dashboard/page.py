@@ -1,7 +1,7 @@
 """Makes a page of a collection from one function, and the template that has the page's name."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import suppress
 from typing import Any, Literal
 
 from fastapi import Response
@@ -10,9 +10,20 @@ from searchroc.analyses.cautions.selection import selection_notes
 from searchroc.analyses.selection import Selected, select
 from searchroc.collections import read_collection
 from searchroc.dashboard.routing import ShowPage, get, render
-from searchroc.dashboard.view import Context, Filters, View, filled_in, page_path, parse, progress, with_options
+from searchroc.dashboard.view import (
+    FORM_PAGES,
+    Context,
+    Filters,
+    View,
+    filled_in,
+    page_path,
+    parse,
+    progress,
+    with_options,
+)
 from searchroc.errors import InvalidInput
-from searchroc.schemas.base import field_names
+from searchroc.measures import any_measure
+from searchroc.schemas.base import Period, field_names
 from searchroc.web.access import Need
 from searchroc.web.context import RequestContext
 
@@ -20,35 +31,58 @@ Shows = Literal["scores", "reports", "anything", "other"]
 
 
 def page(
-    slug: str, options: dict[str, Any], shows: Shows = "scores", need: Need = "view", on_mistake: str = ""
+    slug: str, options: dict[str, Any], shows: Shows = "scores", need: Need = "view", form_for: str = "read"
 ) -> Callable[[Callable[[View], Context]], ShowPage]:
-    """`options` are what the address takes besides the filters; see `with_options`.
+    """`options` are what the address takes besides the selection; see `with_options`.
 
     When the selection has no scored reports, or no reports at all, a page that `shows` them says so instead.
     One that shows "anything" has something to show as soon as there is a run.
-    `on_mistake` is the template for a wrong address, where a page has filters of its own.
+    A page that is a `form_for` one role is not offered to the others.
     """
-    model = with_options(Filters, options)
+    model, FORM_PAGES[slug] = with_options(Filters, options), form_for
 
     def add(gather: Callable[[View], Context]) -> ShowPage:
         @get(page_path("{name}", slug), need)
         def show(request: RequestContext, name: str) -> Response:
-            given, collection = filled_in(request.query_params), read_collection(request.service, name)
-            view = View(request, collection, slug, model(), given)
-            try:
-                view = replace(view, options=parse(model, given))
+            typed, collection = filled_in(request.query_params), read_collection(request.service, name)
+
+            def shown(given: dict[str, str], status: int = 200, **mistake: Any) -> Response:
+                given = _with_its_measure(given, collection.measure)
+                view = View(request, collection, slug, parse(model, given), given)
                 template, context = _instead(view, shows) or (f"{slug}.html", gather(view))
+                frame = {"view": view, "typed": typed if mistake else given, "unused": view.filters.keys() - view.used}
+                return render(request, template, frame | context | mistake, status)
+
+            try:
+                return shown(typed)
             except InvalidInput as error:
-                if not (on_mistake or (shows != "other" and _is_about_filters(error))):
-                    raise
-                # The form stays on show with what was entered, so that one field can be mended.
-                context = {"view": replace(view, options=model()), "complaint": error}
-                return render(request, on_mistake or "wrong_filters.html", context, 422)
-            return render(request, template, {"view": view} | context)
+                # The page stays, without what is wrong, and its forms keep what was typed.
+                if wrong := _fields_at_fault(error) & typed.keys() & {*field_names(model), "threshold_of"}:
+                    with suppress(InvalidInput):
+                        rest = {field: value for field, value in typed.items() if field not in wrong}
+                        return shown(rest, 422, complaint=error, entered=typed, ignored=True)
+                raise
 
         return show
 
     return add
+
+
+def _with_its_measure(given: dict[str, str], default_measure: str) -> dict[str, str]:
+    """A threshold means something only with its measure, so links hold both.
+
+    The form that can change the measure names the earlier one as `threshold_of`.
+    """
+    rest = {name: value for name, value in given.items() if name not in ("threshold", "threshold_of")}
+    measure = given.get("measure") or given.get("threshold_of") or default_measure
+    if "threshold" in given and any_measure(given.get("threshold_of", measure)).name == any_measure(measure).name:
+        return rest | {"measure": measure, "threshold": given["threshold"]}
+    return rest
+
+
+def _fields_at_fault(error: InvalidInput) -> set[str]:
+    """A fault without a field is about the two ends of the period."""
+    return {name for fault in error.faults for name in ([fault.field] if fault.field else field_names(Period))}
 
 
 def _instead(view: View, shows: Shows) -> tuple[str, Context] | None:
@@ -68,8 +102,3 @@ def _instead(view: View, shows: Shows) -> tuple[str, Context] | None:
         return None
     notes = selection_notes(selected, pending_counts=with_pending)
     return "nothing_selected.html", {"notes": notes, "at_any_rank": count(view.ask(select, max_rank=None))}
-
-
-def _is_about_filters(error: InvalidInput) -> bool:
-    """A fault without a field is about two of them, such as the ends of the period."""
-    return bool(error.faults) and all(fault.field in (None, *field_names(Filters)) for fault in error.faults)

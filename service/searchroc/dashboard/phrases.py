@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 from searchroc import wording
 from searchroc.descriptors.spellings import as_line
-from searchroc.errors import Fault
+from searchroc.errors import Fault, SearchrocError
 from searchroc.measures import AnyMeasure
 from searchroc.schemas.base import Interval, Note
 from searchroc.schemas.cautions import NoteWithRemedy, Remedy
@@ -31,6 +31,14 @@ _REMEDIES = {
     Remedy.ONE_ENGINE: "Select one engine.",
     Remedy.ONLY_SHOWN: "To keep only the results shown, set “Down to rank” under Change, above.",
     Remedy.SMALLER_K: "If it shows fewer results, choose fewer top positions; otherwise judge the rest.",
+}
+_SELECTION_NAMES = dict.fromkeys(("from", "to", "last"), "period") | {
+    "engine": "engine",
+    "max_rank": "ranks",
+    "origin": "origin of answers",
+    "dimensions": "N",
+    "measure": "measure",
+    "threshold": "threshold",
 }
 
 
@@ -87,6 +95,14 @@ def sentence(detail: str) -> str:
     return f"{detail[:1].upper()}{detail[1:]}{'' if detail.endswith(('.', '?')) else '.'}"
 
 
+def complaint_text(error: SearchrocError) -> Markup:
+    """With each field at fault marked as a parameter, so that the page can give it its label."""
+    detail = error.detail
+    for name in {fault.field for fault in error.faults if fault.field}:
+        detail = re.sub(rf"(^|; )({re.escape(name)})(?=[:,] )", r"\1`\2`", detail)
+    return with_code(sentence(detail))
+
+
 def with_code(text: str) -> Markup:
     """Messages name a parameter in backticks."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
@@ -131,6 +147,12 @@ def selection_parts(selection: Selection) -> list[str]:
     if selection.dimensions:
         parts.append(f"N = {selection.dimensions:,}")
     return parts
+
+
+def selection_names(fields: Iterable[str]) -> str:
+    """The parts of the selection that these parameters set."""
+    names = dict.fromkeys(name for field, name in _SELECTION_NAMES.items() if field in fields)
+    return " or ".join(", ".join(names).rsplit(", ", 1))
 
 
 def cautions(notes: Iterable[Note], already_shown: Iterable[Note] = ()) -> list[str]:

@@ -11,8 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
 from searchroc import __version__, wording
-from searchroc.dashboard import phrases, verdicts
+from searchroc.dashboard import markup, phrases, receipts, verdicts
 from searchroc.dashboard.plotting.sketch import PLOTS
+from searchroc.dashboard.view import TICKET, address_of
 from searchroc.errors import SearchrocError, TryLater, Unauthenticated
 from searchroc.measures import any_measure
 from searchroc.web.access import NOBODY, SESSION_COOKIE, Need, is_https
@@ -61,9 +62,15 @@ def render(request: RequestContext, template: str, context: dict[str, Any], stat
         "caller": getattr(request, "caller", NOBODY),  # a refused request has none
         "version": __version__,
     }
-    # What `forms.post` leaves for a page that is shown again.
-    sent = {name: getattr(request.state, name, {}) for name in ("complaint", "entered", "outcome")}
-    return HTMLResponse(_TEMPLATES.get_template(template).render(sent | context, site=site), status, _HEADERS)
+    # What a form that was sent leaves for its page.
+    sent = {"complaint": None, "entered": {}, "outcome": {}, "notice": ""} | getattr(request.state, "sent", {})
+    page = _TEMPLATES.get_template(template).render(sent | context, site=site)
+    address = getattr(request.state, "address", None) or _own_address(request)
+    return HTMLResponse(markup.in_the_forms_words(markup.with_tokens(page, address)), status, _HEADERS)
+
+
+def _own_address(request: RequestContext) -> str:
+    return address_of(quote(request.scope["path"]), {**request.query_params, TICKET: None})
 
 
 ShowPage = Callable[..., Response]
@@ -119,8 +126,23 @@ def get(path: str, need: Need = "view") -> Callable[[ShowPage], ShowPage]:
         @router.get(path)
         @needs(need)
         async def endpoint(request: RequestContext) -> Response:
-            return await request.workload.analyse(show, request, *request.path_params.values())
+            return await request.workload.analyse(_with_receipt, request, show)
 
         return show
 
     return add
+
+
+def _with_receipt(request: RequestContext, show: ShowPage) -> Response:
+    """The page, with the result of the form that led to it. A bookmark outlives that, and shows the page alone."""
+    ticket = request.query_params.get(TICKET)
+    receipt = receipts.awaited(request.service.database, ticket) if ticket else None
+    if receipt is None or receipt.key_id != request.caller.key_id:
+        return show(request, *request.path_params.values())
+    if receipt.page:
+        return HTMLResponse(receipt.page, headers=_HEADERS)
+    complaint = SearchrocError(receipt.complaint, faults=receipt.faults) if receipt.complaint else None
+    request.state.sent = {"complaint": complaint, "entered": receipt.entered, "notice": receipt.notice}
+    response = show(request, *request.path_params.values())
+    response.status_code = max(response.status_code, receipt.status)
+    return response

@@ -1,8 +1,7 @@
 """One collection as a page or plot looks at it: what its address selects, and what to ask the analyses."""
 
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar, cast, get_type_hints
 from urllib.parse import urlencode
@@ -18,10 +17,9 @@ from searchroc.evaluation.query_sets import list_query_sets
 from searchroc.measures import AnyMeasure, any_measure
 from searchroc.schemas.base import field_names
 from searchroc.schemas.collections import Collection
-from searchroc.schemas.parameters import OneMeasure, Selection
+from searchroc.schemas.parameters import OneMeasure, OneSetting, Selection
 from searchroc.service import Service
 from searchroc.stats.measures import MEASURES
-from searchroc.storage.rows import CollectionRow
 from searchroc.web.context import RequestContext
 from searchroc.web.problems import invalid
 
@@ -38,8 +36,15 @@ def with_options(base: type[Model], options: dict[str, Any]) -> type[Model]:
     return create_model(base.__name__, __base__=base, __cls_kwargs__={"use_attribute_docstrings": False}, **fields)
 
 
-# What stays in the address from page to page.
-Filters = with_options(Selection, {"measure": OneMeasure})
+# The selection: what stays in the address from page to page, through every link, form and plot.
+Filters = with_options(Selection, {"measure": OneMeasure, "threshold": OneSetting})
+
+TICKET = "done"
+"""The parameter that names the receipt of a form."""
+
+
+def selection_in(values: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in values.items() if name in field_names(Filters)}
 
 
 def filled_in(query: QueryParams) -> dict[str, str]:
@@ -47,7 +52,7 @@ def filled_in(query: QueryParams) -> dict[str, str]:
     for name in query:
         if len(query.getlist(name)) > 1:
             raise InvalidInput.at(name[:100], "it is given more than once; keep one")
-    return {name: value for name, value in query.items() if value}
+    return {name: value for name, value in query.items() if value and name != TICKET}
 
 
 def parse(model: type[Model], values: dict[str, Any]) -> Model:
@@ -59,30 +64,10 @@ def parse(model: type[Model], values: dict[str, Any]) -> Model:
 
 Answer = TypeVar("Answer")
 
-_KEPT_SECONDS = 120  # "the last 7 days" moves on without any write
-
-
-@dataclass(frozen=True)
-class _Kept:
-    question: tuple[CollectionRow, Any]
-    answer: Any
-    computed_at: float
-    nbytes: int = 500_000
-
-
-def remembered(analysis: Callable[[Service, str, Any], Answer], service: Service, name: str, params: Any) -> Answer:
-    """Each analysis keeps its latest answer for each collection. Callers share it, and must not change it."""
-    question = service.snapshot(name, []).collection, params
-
-    def update(old: _Kept | None) -> _Kept:
-        if old and old.question == question and time.monotonic() - old.computed_at < _KEPT_SECONDS:
-            return old
-        return _Kept(question, analysis(service, name, params), time.monotonic())
-
-    return cast(Answer, service.cache.refresh(("answer", name, analysis.__name__), update).answer)
-
-
 Context = dict[str, Any]
+
+FORM_PAGES: dict[str, str] = {}
+"""The pages that are only a form, and the role that each needs."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +79,8 @@ class View:
     """The filters, and the options that the page or plot declares. One that is not given is None."""
     given: dict[str, str]
     """The options as the address spells them."""
+    used: set[str] = field(default_factory=set)
+    """The options that have been read, so that a page can say which it does not use."""
 
     @property
     def service(self) -> Service:
@@ -109,16 +96,29 @@ class View:
 
     def ask_once(self, analysis: Callable[[Service, str, Any], Answer], **changes: Any) -> Answer:
         """Like `ask`, for an analysis that reads every report. The answer is shared: do not change it."""
-        return remembered(analysis, self.service, self.name, self.params(get_type_hints(analysis)["params"], **changes))
+        params = self.params(get_type_hints(analysis)["params"], **changes)
+        key, inputs = ("answer", self.name, analysis.__name__), (self.service.snapshot(self.name).collection, params)
+        return self.service.cache.remembered(key, inputs, lambda: analysis(self.service, self.name, params))
 
     def params(self, model: type[Model], **changes: Any) -> Model:
         """A change to None restores the model's default."""
-        values, taken = self.options.model_dump(by_alias=True) | changes, field_names(model)
+        values, taken = self.options.model_dump(by_alias=True), set(field_names(model))
+        if isinstance(self.options, Filters):
+            values["threshold"] = None  # most analyses take one and show nothing of it, so a page asks for it
+        self.used.update(name for name in taken - changes.keys() if values.get(name) is not None)
+        values |= changes
         return parse(model, {name: value for name, value in values.items() if name in taken and value is not None})
 
     @cached_property
     def measure(self) -> AnyMeasure:
+        self.used.add("measure")
         return any_measure(self.options.measure or self.collection.measure)
+
+    @property
+    def threshold(self) -> float | None:
+        """The chosen one, which belongs to the chosen measure."""
+        self.used.add("threshold")
+        return cast(float | None, self.options.threshold)
 
     @property
     def counted_measures(self) -> list[str]:
@@ -150,27 +150,43 @@ class View:
 
     @property
     def filters(self) -> dict[str, str]:
-        return {name: value for name, value in self.given.items() if name in field_names(Filters)}
+        return selection_in(self.given)
 
     def path(self, page: str) -> str:
+        """Without the selection, for a form whose fields hold it."""
         return page_path(self.name, page)
 
     def link(self, page: str, **options: Any) -> str:
-        """To any page, with the same filters."""
-        return _address(self.path(page), self.filters | options)
+        """To any page, with the same selection."""
+        return address_of(self.path(page), _changed(self.filters, options))
 
     def here(self, **changes: Any) -> str:
-        return _address(self.path(self.page), self.given | changes)
+        return address_of(self.path(self.page), _changed(self.given, changes))
+
+    def unselected(self) -> str:
+        return self.here(**dict.fromkeys(self.filters))
+
+    def offers(self, page: str) -> bool:
+        """False for a page that is only a form which the caller may not send."""
+        return self.request.caller.has_role(FORM_PAGES.get(page, "read"))
 
     def plot_link(self, plot: str, format: str, **options: Any) -> str:
-        return _address(f"/v1/collections/{self.name}/plots/{plot}.{format}", self.filters | options)
+        return address_of(
+            f"/v1/collections/{self.name}/plots/{plot}.{format}", self.filters | {"threshold": None} | options
+        )
+
+
+def _changed(values: dict[str, str], changes: dict[str, Any]) -> dict[str, Any]:
+    """A threshold is left behind with its measure."""
+    keeps_measure = changes.get("measure", values.get("measure")) == values.get("measure")
+    return values | ({} if keeps_measure else {"threshold": None}) | changes
 
 
 def page_path(collection: str, page: str) -> str:
     return f"/collections/{collection}" + ("" if page == "overview" else f"/{page}")
 
 
-def _address(path: str, values: dict[str, Any]) -> str:
+def address_of(path: str, values: dict[str, Any]) -> str:
     query = urlencode({name: value for name, value in values.items() if value is not None})
     return f"{path}?{query}" if query else path
 

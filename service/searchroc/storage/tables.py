@@ -317,3 +317,12 @@ search_counts = Table(
     Column("marks", Text, nullable=False),
     sqlite_with_rowid=False,
 )
+
+# What each of the dashboard's forms was answered; see `dashboard.receipts`.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("digest", Opaque, primary_key=True),  # of the ticket, which is not stored
+    Column("sealed", LargeBinary),
+    Column("expires_at", BigInteger, nullable=False),
+)

@@ -1,5 +1,7 @@
 """The list of collections, and the steps that create and fill one."""
 
+from urllib.parse import urlsplit
+
 from fastapi import Response
 
 from searchroc.collections import change_collection, create_collection, list_collections
@@ -13,6 +15,7 @@ from searchroc.evaluation.query_sets import list_query_sets
 from searchroc.schemas.collections import CollectionChange, NewCollection
 from searchroc.schemas.decisions import Setting
 from searchroc.web.context import RequestContext
+from searchroc.wording import threshold_text
 
 
 @get("/")
@@ -34,7 +37,7 @@ def collections_page(request: RequestContext) -> Response:
 @post("/collections", "manage", collections_page)
 def create(request: RequestContext, form: Form) -> Response:
     created = create_collection(request.service, form.read(NewCollection), request.caller)
-    return see_other(page_path(created.name, "setup"))
+    return see_other(page_path(created.name, "setup"), f"The collection “{created.name}” is created.")
 
 
 setup_page = page("setup", {}, shows="other")(progress)
@@ -43,5 +46,8 @@ setup_page = page("setup", {}, shows="other")(progress)
 @post(page_path("{name}", "adopt"), "manage", setup_page)
 def adopt(request: RequestContext, form: Form, name: str) -> Response:
     """The form names the setting, so that what is adopted is what was read, even if the advice has moved since."""
-    change_collection(request.service, name, parse(CollectionChange, dict(form.read(Setting))), request.caller)
-    return see_other(f"{page_path(name, 'setup')}#setting")
+    now = change_collection(request.service, name, parse(CollectionChange, dict(form.read(Setting))), request.caller)
+    # Where the selection names a measure or a threshold, the adopted ones take their place.
+    adopted = {field: getattr(now, field) for field in ("measure", "threshold") if field in form.selection}
+    notice = f"searchroc now scores this collection with {now.measure} at {threshold_text(now.threshold)}."
+    return see_other(form.link(urlsplit(form.sent_from).path, **adopted), f"{notice} Your search engine is unchanged.")

@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse
 from searchroc import limits
 from searchroc.collections import read_collection
 from searchroc.dashboard.forms import Form, option_fields, post, see_other
+from searchroc.dashboard.markup import TOKEN_FIELD
 from searchroc.dashboard.page import page
 from searchroc.dashboard.routing import download_headers, render
 from searchroc.dashboard.run_choice import TWO_RUNS, OneSet, chosen_set
@@ -108,7 +109,7 @@ def grade(request: RequestContext, form: Form, name: str) -> Response:
 def skip(request: RequestContext, form: Form, name: str) -> Response:
     change = form.read(Skip, skipped=form.read(_Skipping).skipped)
     skip_query(request.service, name, form.read(OneSet).query_set, change)
-    return see_other(form.destination(page_path(name, "runs"))) if "next" in form.fields else _saved()
+    return see_other(None, "The query will be judged again.") if TOKEN_FIELD in form.fields else _saved()
 
 
 @page("skipped", _QUEUE, shows="other")

@@ -96,14 +96,14 @@ def make_key(request: RequestContext, form: Form) -> dict[str, str]:
     return {"key": create_key(request.service.database, new.role, new.collection, new.label), "role": new.role}
 
 
-@post("/keys/first", "manage", keys_page)
+@post("/keys/first", "manage", keys_page, signs_in=True)
 def make_first_key(request: RequestContext, _form: Form) -> Response:
     """Signs this browser in with it, so that whoever made it is not shut out by it."""
     key = None if request.caller.key_id else create_first_key(request.service.database, "the first key")
     if key is None:
         raise Conflict("the first key has been made already")
     request.caller = request.service.keys.load().caller_for(key) or request.caller
-    request.state.outcome = {"key": key, "role": "admin"}
+    request.state.sent = {"outcome": {"key": key, "role": "admin"}}
     response = keys_page(request)
     start_session(request, response, key)
     return response
@@ -115,8 +115,7 @@ def revoke(request: RequestContext, form: Form) -> Response:
     key_id = form.fields.get("id", "")
     if key_id == request.caller.key_id:
         raise Conflict("you are signed in with this key; sign in with another admin key to revoke it")
-    revoke_key(request.service.database, key_id)
-    return see_other("/keys")
+    return see_other("/keys", f"The key {revoke_key(request.service.database, key_id).id} is revoked.")
 
 
 def _check_is_unlimited(request: RequestContext) -> None:

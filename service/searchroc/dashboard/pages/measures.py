@@ -11,12 +11,10 @@ from searchroc.dashboard import verdicts
 from searchroc.dashboard.page import page
 from searchroc.dashboard.phrases import threshold_of
 from searchroc.dashboard.view import Context, View
-from searchroc.measures import any_measure
 from searchroc.schemas.analyses import ErrorRates
 from searchroc.schemas.base import MeasureName, Name
 from searchroc.schemas.decisions import Comparison
-from searchroc.schemas.parameters import EquivalenceParams, ErrorRateParams, OneMeasure
-from searchroc.stats.measures import BOUZA_LI_MEASURES
+from searchroc.schemas.parameters import EquivalenceParams, OneMeasure
 
 _StudyRule = Annotated[Literal["youden", "equal_error", "fixed"], Name]
 
@@ -25,7 +23,6 @@ _StudyRule = Annotated[Literal["youden", "equal_error", "fixed"], Name]
 def measures_page(view: View) -> Context:
     compared = view.ask(comparison, measures=view.compared_measures)
     rule = None if view.options.rule == "fixed" else view.options.rule or "youden"
-    studied = list(dict.fromkeys([*BOUZA_LI_MEASURES, view.collection.measure, view.measure.name]))
     return {
         "comparison": compared,
         "areas": sorted(compared.areas, key=lambda each: -(each.auc or 0)),
@@ -33,7 +30,7 @@ def measures_page(view: View) -> Context:
         "equivalence": view.ask(equivalence, measures=view.compared_measures),
         "interchangeable": view.ask(contenders, rule=None).interchangeable_with(view.measure.name),
         "scatter": measure_points(view.service, view.name, view.params(OneMeasure), view.versus),
-        "study": view.ask(study, rule=rule, measures=studied),
+        "study": view.ask(study, rule=rule, measures=view.compared_measures),
     }
 
 
@@ -50,11 +47,9 @@ def _gaps(compared: Comparison, reference: str) -> dict[str, tuple[float, str]]:
 _MOST_STOPS = 200
 
 
-@page("threshold", {"threshold": ErrorRateParams, "threshold_of": MeasureName})
+@page("threshold", {})
 def threshold_page(view: View) -> Context:
-    """`threshold_of` comes with a change of the filters. A threshold is dropped when its measure is left."""
-    is_foreign = view.options.threshold_of and any_measure(view.options.threshold_of).name != view.measure.name
-    rates = view.ask(error_rates, threshold=None if is_foreign else view.options.threshold)
+    rates = view.ask(error_rates, threshold=view.threshold)
     threshold = _spelled(view, rates)
     # The slider stops at observed values, since some measures use only a sliver of the scale.
     points = view.ask(roc, max_points=_MOST_STOPS).points

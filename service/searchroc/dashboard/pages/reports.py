@@ -24,7 +24,7 @@ _PAGE_SIZE = 25
 _OWN_FILTERS = [name for name in ReportFilters.model_fields if name not in Period.model_fields]
 
 
-@page("reports", dict.fromkeys([*_OWN_FILTERS, "cursor"], ReportPageParams), shows="other", on_mistake="reports.html")
+@page("reports", dict.fromkeys([*_OWN_FILTERS, "cursor"], ReportPageParams), shows="other")
 def reports_page(view: View) -> Context:
     return {
         "answer": view.ask(list_reports, limit=_PAGE_SIZE, newest_first=True),
@@ -42,8 +42,10 @@ def export(request: RequestContext, name: str) -> Response:
 @post(page_path("{name}", "reports"), "manage", reports_page, heavy=True)
 def erase(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
     """The filters are in the address. It erases only if they still select as many reports as the dry run said."""
-    filters = filled_in(request.query_params)
-    if not filters.keys() & field_names(ReportFilters):
+    filters = {
+        name: value for name, value in filled_in(request.query_params).items() if name in field_names(ReportFilters)
+    }
+    if not filters:
         raise InvalidInput("choose at least one filter, to say which reports to erase")
     dry_run = erase_reports(request.service, name, parse(Erasure, filters | {"dry_run": True}))
     if form.is_preview or form.fields.get("expected") != str(dry_run.erased):
@@ -55,7 +57,10 @@ def erase(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
 def report_page(view: View) -> Context:
     report = None if view.options.id is None else read_report(view.service, view.name, view.options.id)
     # Descriptors do not explain a stored score.
-    measure = view.measure if view.measure.is_counted else any_measure(view.collection.measure)
+    is_explained = any_measure(view.options.measure or view.collection.measure).is_counted
+    measure = view.measure if is_explained else any_measure(view.collection.measure)
+    chosen = view.threshold if is_explained else None
+    threshold = view.collection.threshold if chosen is None else chosen
     if report is None or (dissimilarity := value_of(measure, report)) is None:
         return {"report": report}
     query, document = set(report.descriptors.query), set(report.descriptors.document or [])
@@ -66,6 +71,7 @@ def report_page(view: View) -> Context:
         "document_only": sorted(document - query),
         "measure": measure,
         "dissimilarity": dissimilarity,
-        "matches": measure.matches(dissimilarity, view.collection.threshold),
+        "matches": measure.matches(dissimilarity, threshold),
+        "threshold": threshold,
         "measures": MEASURES,
     }

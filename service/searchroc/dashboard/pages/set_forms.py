@@ -6,6 +6,7 @@ from fastapi import Response
 
 from searchroc.dashboard.forms import Form, option_fields, post, see_other
 from searchroc.dashboard.page import page
+from searchroc.dashboard.phrases import minute
 from searchroc.dashboard.run_choice import OneSet
 from searchroc.dashboard.view import Context, View, page_path
 from searchroc.evaluation.known_items.making import make_known_items
@@ -25,7 +26,7 @@ class _OneRun(Input):
     run: Identifier
 
 
-@page("upload-queries", {}, shows="other")
+@page("upload-queries", {}, shows="other", form_for="staff")
 def queries_page(_view: View) -> Context:
     return {"options": option_fields(QueryImportOptions)}
 
@@ -36,7 +37,7 @@ def upload_queries(request: RequestContext, form: Form, name: str) -> dict[str, 
     return {"summary": import_query_file(request.service, name, set_name, options, form.file("file"))}
 
 
-@page("known-items", {}, shows="other")
+@page("known-items", {}, shows="other", form_for="staff")
 def known_items_page(_view: View) -> Context:
     return {"options": option_fields(KnownItemOptions)}
 
@@ -47,7 +48,7 @@ def known_items(request: RequestContext, form: Form, name: str) -> dict[str, Any
     return {"summary": make_known_items(request.service, name, set_name, options)}
 
 
-@page("upload-run", {}, shows="other")
+@page("upload-run", {}, shows="other", form_for="staff")
 def run_page(view: View) -> Context:
     sets = [each.name for each in list_query_sets(view.service, view.name).items]
     runs = [run for each in sets for run in list_runs(view.service, view.name, each, RunListOptions()).items]
@@ -63,5 +64,5 @@ def upload_run(request: RequestContext, form: Form, name: str) -> dict[str, Any]
 
 @post(page_path("{name}", "accept-run"), "judge", run_page)
 def accept(request: RequestContext, form: Form, name: str) -> Response:
-    accept_run(request.service, name, form.read(_OneRun).run)
-    return see_other(form.destination(f"{page_path(name, 'upload-run')}#latest"))
+    run = accept_run(request.service, name, form.read(_OneRun).run)
+    return see_other(None, f"The run of {minute(run.ran_at)} is accepted. “{run.engine}” is checked against it.")

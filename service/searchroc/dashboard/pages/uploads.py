@@ -15,7 +15,7 @@ from searchroc.schemas.reports import ImportId, PageParams
 from searchroc.web.context import RequestContext
 
 
-@page("upload-catalogue", {}, shows="other")
+@page("upload-catalogue", {}, shows="other", form_for="admin")
 def catalogue_page(_view: View) -> Context:
     return {"options": option_fields(DocumentImportOptions)}
 
@@ -26,7 +26,7 @@ def upload_catalogue(request: RequestContext, form: Form, name: str) -> dict[str
     return {"summary": import_document_file(request.service, name, options, form.file("file"), request.caller)}
 
 
-@page("upload-judgements", {}, shows="other")
+@page("upload-judgements", {}, shows="other", form_for="staff")
 def judgements_page(_view: View) -> Context:
     return {"options": option_fields(ReportImportOptions)}
 

@@ -42,7 +42,10 @@
         const response = await fetch(shown);
         page = new DOMParser().parseFromString(await response.text(), "text/html");
         cost.replaceChildren(...page.getElementById("cost").childNodes);
-        // The filters' form carries the threshold too.
+        // Every link and the filters' form carry the threshold too.
+        const links = "a[href^='/collections/']", fresh = page.querySelectorAll(links);
+        document.querySelectorAll(links).forEach((link, index) => link.setAttribute("href", fresh[index].getAttribute("href")));
+        document.querySelector(".chips").replaceWith(page.querySelector(".chips"));
         const filters = document.querySelector(".filters form");
         filters.querySelectorAll("[type=hidden]").forEach((field) => field.remove());
         filters.prepend(...page.querySelectorAll(".filters [type=hidden]"));

@@ -1,0 +1,34 @@
+"""The rows that say which of the dashboard's forms were sent, and what each was answered."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, select, text, update
+
+from searchroc.storage.rows import now_micros
+from searchroc.storage.tables import receipts
+
+
+class ReceiptRow(NamedTuple):
+    sealed: bytes | None
+    """None while the form is being carried out."""
+
+
+def claim(connection: Connection, digest: str, expires_at: int) -> bool:
+    """True for the first to ask. Also removes the expired receipts."""
+    connection.execute(delete(receipts).where(receipts.c.expires_at <= now_micros()))
+    statement = text("INSERT INTO receipts (digest, expires_at) VALUES (:digest, :expires_at) ON CONFLICT DO NOTHING")
+    return bool(connection.execute(statement, {"digest": digest, "expires_at": expires_at}).rowcount)
+
+
+def fill(connection: Connection, digest: str, sealed: bytes, expires_at: int) -> None:
+    connection.execute(update(receipts).where(receipts.c.digest == digest).values(sealed=sealed, expires_at=expires_at))
+
+
+def release(connection: Connection, digest: str) -> None:
+    connection.execute(delete(receipts).where(receipts.c.digest == digest))
+
+
+def find(connection: Connection, digest: str) -> ReceiptRow | None:
+    statement = select(receipts.c.sealed).where(receipts.c.digest == digest, receipts.c.expires_at > now_micros())
+    row = connection.execute(statement).first()
+    return None if row is None else ReceiptRow(*row)
