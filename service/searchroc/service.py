@@ -13,9 +13,10 @@ from searchroc.reports.scoring import Spaces
 from searchroc.reports.submissions import Intake
 from searchroc.settings import MEGABYTE, Settings
 from searchroc.stats.ranking import StoredScore
-from searchroc.storage import collections
+from searchroc.storage import collections, searches
 from searchroc.storage.cache import MemoryCache, Sized
 from searchroc.storage.database import Database
+from searchroc.storage.group_commit import GroupWriter
 from searchroc.storage.migrate import migrate, stored_revision
 from searchroc.storage.rows import CollectionRow
 from searchroc.storage.snapshot import Snapshot, catch_up
@@ -42,6 +43,7 @@ class Service:
         self.pseudonyms = Pseudonyms.of(self.database, settings.reporter_secret)
         self.spaces = Spaces()
         self.intake = Intake(self.database, self.spaces, self.pseudonyms)
+        self.posted_searches = GroupWriter(partial(searches.store_posted, self.database))
 
     def snapshot(self, name: str, scores: Iterable[StoredScore] = ()) -> Snapshot:
         """Holds every write that any replica has acknowledged, and the values of these scores."""
@@ -71,4 +73,5 @@ class Service:
 
     def close(self) -> None:
         self.intake.close()
+        self.posted_searches.close()
         self.database.close()

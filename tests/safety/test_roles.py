@@ -23,7 +23,7 @@ EXCEPTIONS = {
         *("GET /healthz", "GET /readyz", "GET /widget.js", "GET /static/{file}"),
         *("GET /sign-in", "POST /sign-in", "POST /sign-out"),
     },
-    "submit": {f"POST {C}/reports", f"PUT {C}/reports/{{id}}"},
+    "submit": {f"POST {C}/reports", f"PUT {C}/reports/{{id}}", f"POST {C}/searches"},
     "view": {"GET /demo/search", f"GET {C}/plots/{{plot}}.{{format}}"},
     "read": {
         *(f"POST {C}/{route}" for route in ("candidates", "documents/lookup")),
@@ -33,6 +33,7 @@ EXCEPTIONS = {
         *(f"POST {C}/{route}" for route in ("reports/batch", "scores", "runs/{run_id}/accept")),
         *(f"POST {S}/{route}" for route in ("import", "known-items", "skip", "runs", "runs/import")),
         *(f"POST {C}/reports/import", f"DELETE {C}/imports/{{id}}"),
+        *(f"POST {C}/searches/import", f"POST {S}/from-searches"),
         *(f"PUT {S}", f"DELETE {C}/scores/{{score}}"),
     },
 }

@@ -47,6 +47,11 @@ class Pseudonyms:
             digest = hashlib.blake2b(name.encode(), key=self._key, digest_size=8).digest()
         return int.from_bytes(digest, signed=True) or 1  # a snapshot reads 0 as no reporter
 
+    def hash_search(self, identity: bytes, bits: int) -> int:
+        """Of a log's line or a search's id, so that it is recognised without being kept."""
+        digest = hashlib.blake2b(identity, key=self._key, digest_size=8, person=b"search").digest()
+        return int.from_bytes(digest) >> (64 - bits)
+
 
 def show(hashed: int | None) -> str | None:
     return None if hashed is None else "hash:" + hashed.to_bytes(8, signed=True).hex()

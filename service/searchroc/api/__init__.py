@@ -12,6 +12,7 @@ from searchroc.api import (
     run_analyses,
     runs,
     scores,
+    searches,
     standalone,
 )
 
@@ -28,5 +29,6 @@ ROUTERS = [
     run_analyses.router,
     runs.router,
     scores.router,
+    searches.router,
     standalone.router,
 ]

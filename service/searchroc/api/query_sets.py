@@ -7,7 +7,7 @@ from fastapi import Query, Response
 from searchroc.api.transfers import received_files, upload_schema
 from searchroc.evaluation import query_sets
 from searchroc.evaluation.known_items import making
-from searchroc.evaluation.query_imports import import_query_file
+from searchroc.evaluation.query_imports import import_query_file, queries_from_searches
 from searchroc.schemas.base import Slug
 from searchroc.schemas.query_sets import (
     KnownItemOptions,
@@ -21,6 +21,7 @@ from searchroc.schemas.query_sets import (
     SetQuery,
     Skip,
 )
+from searchroc.schemas.searches import FromSearchesOptions
 from searchroc.web.context import RequestContext, answer
 from searchroc.web.routing import example, guarded_router, needs
 
@@ -79,6 +80,17 @@ async def import_queries(
         async with received_files(request) as (file,):
             assert file is not None
             return await request.workload.run_import(import_query_file, request.service, name, query_set, params, file)
+
+
+@router.post("/{query_set}/from-searches")
+@needs("staff")
+@example(query_set="example-searches", last="90d", sample=30)
+async def make_from_searches(
+    name: str, query_set: Slug, params: Annotated[FromSearchesOptions, Query()], request: RequestContext
+) -> MadeQuerySet:
+    """Makes the set from the stored searches of a period, or from all of them."""
+    with request.workload.admitted():
+        return await request.workload.run_import(queries_from_searches, request.service, name, query_set, params)
 
 
 @router.post("/{query_set}/known-items")

@@ -151,8 +151,12 @@ def _show_import(summary: ImportSummary, collection: str, noun: str, as_json: bo
     ]
     if summary.removed:
         counts.insert(2, f"{summary.removed:,} removed")
+    show_import(summary, collection, ", ".join(counts))
+
+
+def show_import(summary: ImportSummary, collection: str, counts: str) -> None:
     read_as = ", ".join(filter(None, [summary.format, summary.encoding]))
-    say(f"{'Dry run, nothing stored: ' if summary.dry_run else ''}{', '.join(counts)} (read as {read_as}).")
+    say(f"{'Dry run, nothing stored: ' if summary.dry_run else ''}{counts} (read as {read_as}).")
     for record in summary.preview[:_RECORDS_SHOWN]:
         fields = (f"{name} {value!r}" for name, value in record.items() if name != "line")
         say(f"Read at line {record['line']}: {', '.join(fields)}")

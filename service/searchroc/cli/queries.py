@@ -10,6 +10,7 @@ from searchroc.cli.loading import FILE_OR_STDIN, file_errors, source
 from searchroc.cli.printing import fault_with_flags, progress_bar, say, say_json, say_notes
 from searchroc.errors import Fault
 from searchroc.schemas.query_sets import KnownItemOptions, MadeQuerySet, QueryImportOptions, SetQuery
+from searchroc.schemas.searches import FromSearchesOptions
 from searchroc.wording import counted
 
 SET_ARGUMENTS = calling.together(click.argument("collection"), click.argument("query_set", metavar="SET"))
@@ -48,6 +49,25 @@ def import_queries(collection: str, query_set: str, file: str, as_json: bool, **
     _show_made(made, f"{counted(made.rows + made.skipped, 'row')} read (as {read_as}){taken}.")
     for fault in made.errors:
         say(f"Skipped {fault_with_flags(Fault(**dict(fault)))}")
+    _show_next_step(collection, made)
+
+
+@queries.command("from-searches")
+@SET_ARGUMENTS
+@calling.of(FromSearchesOptions)
+@calling.as_json
+@calling.service(default_timeout=3600)
+def from_searches(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
+    """Make a query set from the stored searches.
+
+    They are those of `searchroc searches import`, and those that the catalogue sent; all, unless a period is given.
+    """
+    with connected(options) as client:
+        made = client.queries_from_searches(collection, query_set, **options)
+    if as_json:
+        say_json(made)
+        return
+    _show_made(made, "The most asked:")
     _show_next_step(collection, made)
 
 

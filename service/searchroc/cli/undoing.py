@@ -49,7 +49,8 @@ def undo(collection: str, import_id: int, as_json: bool, **options: Any) -> None
     if as_json:
         say_json(undone)
         return
-    counts = f"{counted(undone.removed, undone.kind.removesuffix('s'))} removed, {undone.restored:,} restored"
+    noun = "search" if undone.kind == "searches" else undone.kind.removesuffix("s")
+    counts = f"{counted(undone.removed, noun, undone.kind)} removed, {undone.restored:,} restored"
     if undone.rescored:
         counts += f", {counted(undone.rescored, 'report')} scored again or pending again"
     say(f"Dry run, nothing changed: {counts}." if undone.dry_run else f"Undid import {undone.import_id}: {counts}.")
@@ -92,10 +93,11 @@ def erase(collection: str, as_json: bool, **options: Any) -> None:
         answer = client.erase_reports(collection, **options)
     if as_json:
         say_json(answer)
-    elif answer.dry_run:
-        say(f"Dry run, nothing changed: {counted(answer.erased, 'report')} would be erased.")
-    else:
-        say(f"Erased {counted(answer.erased, 'report')}.")
+        return
+    erased = counted(answer.erased, "report")
+    if answer.searches:
+        erased += f" and {counted(answer.searches, 'search', 'searches')}"
+    say(f"Dry run, nothing changed: {erased} would be erased." if answer.dry_run else f"Erased {erased}.")
 
 
 def _import_row(entry: Import) -> tuple[str, ...]:

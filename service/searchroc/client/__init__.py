@@ -6,6 +6,7 @@ from searchroc.client.errors import ClientError, NoAnswer, ServiceError
 from searchroc.client.evaluation import QuerySetCalls, RunAnalysisCalls
 from searchroc.client.files import ImportCalls
 from searchroc.client.reports import ReportCalls, ScoreCalls
+from searchroc.client.searches import SearchCalls
 
 __all__ = ["Client", "ClientError", "NoAnswer", "ServiceError"]
 
@@ -15,6 +16,7 @@ class Client(
     ReportCalls,
     QuerySetCalls,
     ImportCalls,
+    SearchCalls,
     AnalysisCalls,
     RunAnalysisCalls,
     ScoreCalls,

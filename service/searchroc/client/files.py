@@ -44,7 +44,7 @@ class FileCalls(Connection):
             ImportSummary,
             collection_path(collection, "reports/import"),
             parts,
-            _labelled(options, run or file),
+            labelled(options, run or file),
             progress,
         )
 
@@ -61,7 +61,7 @@ class FileCalls(Connection):
             ImportSummary,
             collection_path(collection, "documents/import"),
             {"file": file},
-            _labelled(options, file),
+            labelled(options, file),
             progress,
         )
 
@@ -106,7 +106,7 @@ class FileCalls(Connection):
             return parse(self._send(request, repeatable=False), model)
 
 
-def _labelled(options: Mapping[str, Any], file: Source) -> dict[str, Any]:
+def labelled(options: Mapping[str, Any], file: Source) -> dict[str, Any]:
     name = Path(file).name if isinstance(file, str | os.PathLike) else ""
     return {"label": name if name and name.isprintable() else None} | given(options)
 

@@ -163,6 +163,12 @@ class ErrorRateOptions(_OneSetting, total=False):
     candidates: int | None
 
 
+class FromSearchesOptions(_Period, total=False):
+    sample: int | None
+    min_count: int | None
+    dry_run: bool | None
+
+
 class RunOptions(TypedDict, total=False):
     k: int | None
     unjudged: str | None
@@ -336,6 +342,25 @@ class ScoreOptions(Paging, total=False):
     missing: bool | None
 
 
+class SearchFields(TypedDict, total=False):
+    id: str | None
+    query: Required[str]
+    hits: int | None
+    clicked: bool | None
+    searched_at: Time | None
+
+
+class SearchImportOptions(_ImportOptions, total=False):
+    label: str | None
+    parameter: str | None
+    format: str | None
+    date_order: str | None
+
+
+class SearchTrendOptions(_Period, total=False):
+    interval: str | None
+
+
 class SimilarityOptions(TypedDict, total=False):
     analyzer: str | None
     vocabulary: Sequence[str] | None
@@ -370,3 +395,7 @@ class TrendOptions(_OneSetting, total=False):
 
 class UndoOptions(TypedDict, total=False):
     dry_run: bool | None
+
+
+class WordingOptions(_Period, Paging, total=False):
+    show: str | None

@@ -1,26 +1,30 @@
-"""Making a query set from a file: equal wordings merge, rare ones may go, and the rest may be sampled."""
+"""Making a query set from a file or stored searches: equal wordings merge, rare ones may go, the rest be sampled."""
 
 import heapq
 import math
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from searchroc import limits
 from searchroc.descriptors.wordings import wording_of
 from searchroc.errors import InvalidInput, LimitExceeded
 from searchroc.evaluation.query_sets import hash_of, save_made_set
+from searchroc.evaluation.searches.figures import days_of, no_searches_note
 from searchroc.formats.readers import read_queries
 from searchroc.formats.reading import Reading, listed, scratch_database
 from searchroc.formats.upload import Upload
 from searchroc.imports.tally import Tally
 from searchroc.schemas.problems import FaultOut
-from searchroc.schemas.query_sets import NewQuery, QueryImportOptions, QueryImportSummary
+from searchroc.schemas.query_sets import MadeQuerySet, NewQuery, QueryImportOptions, QueryImportSummary
+from searchroc.schemas.searches import FromSearchesOptions
 from searchroc.service import Service
 from searchroc.settings import MEGABYTE
-from searchroc.storage import collections
+from searchroc.storage import collections, searches
 from searchroc.storage.query_sets import QueryRow
 from searchroc.storage.rows import pack_content, unpack_content
+
+_Choice = QueryImportOptions | FromSearchesOptions
 
 # A year's log may hold millions of distinct wordings, so they are merged on disk.
 _ROWS = "CREATE TABLE rows (line INT, id TEXT, wording TEXT, query TEXT, count INT, wanted TEXT, kind TEXT)"
@@ -56,17 +60,13 @@ def import_query_file(
     reading = read_queries(Upload(file, options, service.settings.max_file_mb * MEGABYTE))
     tally = Tally(options)
     with scratch_database() as database:
-        database.execute(_ROWS)
-        new_rows = (_as_row(*each) for each in tally.good_rows(reading))
-        database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?)", new_rows)
+        _load(database, tally.good_rows(reading))
         _drop_row_numbers(database, reading, options)
         rows, distinct, has_counts = _merge(database)
         tally.fail_if_bad()
         if not rows:
             raise InvalidInput("The file holds no queries. Write one on each line, or a table with a `query` column.")
-        kept = _count_kept(database, options, distinct)
-        queries = _merged(database, options.min_count or 0, has_counts=has_counts)
-        chosen = heapq.nsmallest(options.sample, queries, key=_waiting_time) if options.sample else list(queries)
+        kept, chosen = _count_kept(database, options, distinct), _chosen(database, options, has_counts=has_counts)
     made = save_made_set(service, name, set_name, chosen, reading.notes, dry_run=options.dry_run)
     return QueryImportSummary(
         **dict(made),
@@ -79,6 +79,32 @@ def import_query_file(
         skipped=tally.bad,
         errors=[FaultOut.model_validate(fault) for fault in tally.faults],
     )
+
+
+def queries_from_searches(service: Service, name: str, set_name: str, options: FromSearchesOptions) -> MadeQuerySet:
+    with scratch_database() as database:
+        with service.database.reading() as connection:
+            collection_id = collections.find(connection, name).id
+            stored = searches.stored_days(connection, collection_id)
+            days = days_of(options, stored)
+            spellings = searches.by_spelling(connection, collection_id, days) if days else ()
+            _load(database, enumerate(NewQuery.model_construct(query=query, count=count) for query, count in spellings))
+        _, distinct, _ = _merge(database)
+        if not distinct:
+            raise InvalidInput(no_searches_note(stored).message)
+        _count_kept(database, options, distinct)
+        chosen = _chosen(database, options, has_counts=True)
+    return save_made_set(service, name, set_name, chosen, [], dry_run=options.dry_run)
+
+
+def _load(database: sqlite3.Connection, queries: Iterable[tuple[int, NewQuery]]) -> None:
+    database.execute(_ROWS)
+    database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?)", (_as_row(*each) for each in queries))
+
+
+def _chosen(database: sqlite3.Connection, options: _Choice, *, has_counts: bool) -> list[QueryRow]:
+    queries = _merged(database, options.min_count or 0, has_counts=has_counts)
+    return heapq.nsmallest(options.sample, queries, key=_waiting_time) if options.sample else list(queries)
 
 
 def _drop_row_numbers(database: sqlite3.Connection, reading: Reading[NewQuery], options: QueryImportOptions) -> None:
@@ -115,7 +141,7 @@ def _as_row(line: int, new: NewQuery) -> tuple[object, ...]:
     return line, new.query_id, wording_of(new.query), " ".join(new.query.split()), new.count, wanted, new.kind
 
 
-def _count_kept(database: sqlite3.Connection, options: QueryImportOptions, distinct: int) -> int:
+def _count_kept(database: sqlite3.Connection, options: _Choice, distinct: int) -> int:
     statement = "SELECT count(*) FILTER (WHERE searches >= ?), max(searches) FROM merged"
     kept, most = database.execute(statement, [options.min_count or 0]).fetchone()
     if not kept:
@@ -124,7 +150,7 @@ def _count_kept(database: sqlite3.Connection, options: QueryImportOptions, disti
         )
     if kept > limits.SET_QUERIES and not options.sample:
         raise LimitExceeded(
-            f"The file holds {kept:,} distinct queries, and the limit of a set is {limits.SET_QUERIES:,}. "
+            f"There are {kept:,} distinct queries, and the limit of a set is {limits.SET_QUERIES:,}. "
             "Draw some with `sample=1000`, or leave out the rare ones with `min_count`."
         )
     return int(kept)
@@ -132,9 +158,9 @@ def _count_kept(database: sqlite3.Connection, options: QueryImportOptions, disti
 
 def _merged(database: sqlite3.Connection, min_count: int, *, has_counts: bool) -> Iterator[QueryRow]:
     statement = "SELECT query, id, searches, wanted, kind FROM merged WHERE searches >= ?"
-    for query, query_id, searches, lists, kind in database.execute(statement, [min_count]):
+    for query, query_id, count, lists, kind in database.execute(statement, [min_count]):
         wanted = sorted({each for part in unpack_content(f"[{lists}]") for each in part}) if lists else None
-        yield QueryRow(query, query_id, min(int(searches), limits.QUERY_COUNT) if has_counts else None, wanted, kind)
+        yield QueryRow(query, query_id, min(int(count), limits.QUERY_COUNT) if has_counts else None, wanted, kind)
 
 
 def _waiting_time(query: QueryRow) -> tuple[float, float]:

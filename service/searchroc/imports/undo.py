@@ -13,7 +13,7 @@ from searchroc.schemas.base import Note
 from searchroc.schemas.files import Import, ImportPage, Undone, UndoParams
 from searchroc.schemas.reports import PageParams
 from searchroc.service import Service
-from searchroc.storage import collections, documents, earlier_versions, imports, reports
+from searchroc.storage import collections, documents, earlier_versions, imports, reports, searches
 from searchroc.storage.earlier_versions import UNSCORED
 from searchroc.storage.imports import ImportRow
 from searchroc.storage.report_writer import ReportWriter
@@ -39,7 +39,10 @@ def undo_import(service: Service, name: str, import_id: int, params: UndoParams,
             connection.exec_driver_sql("SET LOCAL enable_nestloop = off; SET LOCAL jit = off")
             connection.exec_driver_sql("ANALYZE (SKIP_LOCKED) earlier_documents (collection_id, replaced_by, id)")
         space = service.spaces.of(connection, ledger.collection)
-        counts = _undo_reports(ledger, entry, space) if entry.kind == "reports" else _undo_documents(ledger, entry)
+        if entry.kind == "searches":
+            counts = _Counts(searches.undo(connection, entry.collection_id, entry.id), restored=entry.replaced)
+        else:
+            counts = _undo_reports(ledger, entry, space) if entry.kind == "reports" else _undo_documents(ledger, entry)
         imports.drop_kept_rows(connection, entry)
         imports.change(connection, entry, undone_at=now_micros())
         ledger.flush()

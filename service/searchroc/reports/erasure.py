@@ -4,29 +4,46 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from searchroc.errors import NotFound
-from searchroc.reports.filters import stored_filter
+from searchroc.reports.filters import period_in_micros, stored_filter
 from searchroc.reports.records import count_reports
 from searchroc.reports.scoring import redate_future_reports
 from searchroc.schemas.reports import Erased, Erasure
 from searchroc.service import Service
-from searchroc.storage import collections, earlier_versions, reports
+from searchroc.storage import collections, earlier_versions, reports, searches
 from searchroc.storage.bulk import CHUNK
 from searchroc.storage.leftovers import drop_leftovers
 from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.reports import ReportFilter
-from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, now_micros
+from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, from_micros, now_micros
 
 _FilterFor = Callable[[CollectionRow], ReportFilter | None]
 """What to erase, given the collection as it stands under the lock; None for nothing."""
 
 
 def erase_reports(service: Service, name: str, erasure: Erasure) -> Erased:
+    searched = _erase_searches(service, name, erasure)
     if erasure.dry_run:
-        return Erased(erased=count_reports(service, name, erasure), dry_run=True)
+        return Erased(erased=count_reports(service, name, erasure), searches=searched, dry_run=True)
     with service.database.reading() as connection:
         collection = collections.find(connection, name)
         which = stored_filter(service, connection, collection.id, erasure)
-    return Erased(erased=_erase(service, collection, lambda _: which, every_version=True))
+    return Erased(erased=_erase(service, collection, lambda _: which, every_version=True), searches=searched)
+
+
+def _erase_searches(service: Service, name: str, erasure: Erasure) -> int:
+    """A search has only a wording and a day, so it meets no other filter. Whole days go, even for a part of one."""
+    given = {field for field, value in erasure if value is not None}
+    if erasure.query is None or not given <= {"query", "from_", "to", "last", "before", "dry_run"}:
+        return 0
+    (start, end), always = period_in_micros(erasure), searches.Days()
+    first = always.first if start is None else from_micros(start).toordinal()
+    days = searches.Days(first, always.last if end is None else from_micros(end - 1).toordinal())
+    with service.database.reading() if erasure.dry_run else service.database.writing() as connection:
+        collection = collections.find(connection, name, lock=not erasure.dry_run)
+        erased = searches.erase(connection, collection.id, erasure.query, days, dry_run=erasure.dry_run)
+    if erased and not erasure.dry_run:
+        service.database.drop_old_pages(rewrite=True)
+    return erased
 
 
 def retention_cutoff(collection: CollectionRow) -> int | None:
@@ -38,6 +55,7 @@ def apply_retention(service: Service, collection: CollectionRow) -> None:
     if collection.retention_days:
         redate_future_reports(service.database, collection.name)
     _erase(service, collection, _expired, every_version=False)
+    searches.apply_retention(service.database, collection)
 
 
 def apply_all_retention(service: Service) -> None:

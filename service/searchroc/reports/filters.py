@@ -23,7 +23,9 @@ def stored_filter(service: Service, connection: Connection, collection_id: int, 
         "assumed": False if given.origin else None,
         "import_id": given.import_id,
     }
-    exact = ReportFilter({column: [value] for column, value in equal.items() if value is not None}, *_period(given))
+    exact = ReportFilter(
+        {column: [value] for column, value in equal.items() if value is not None}, *period_in_micros(given)
+    )
     texts = {
         column: spellings(connection, collection_id, column, text, among=exact)
         for column, text in (("query", given.query), ("document", given.document))
@@ -32,7 +34,7 @@ def stored_filter(service: Service, connection: Connection, collection_id: int, 
     return replace(exact, one_of={**exact.one_of, **texts})
 
 
-def _period(given: ReportFilters) -> tuple[int | None, int | None]:
+def period_in_micros(given: ReportFilters) -> tuple[int | None, int | None]:
     start = to_micros(given.from_) if given.from_ else None
     ends = [to_micros(given.to) + 1] if given.to else []
     if given.last:

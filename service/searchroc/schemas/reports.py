@@ -261,5 +261,7 @@ class Erased(Output):
     model_config = ConfigDict(json_schema_serialization_defaults_required=False)
 
     erased: int
+    searches: int = 0
+    """Counted searches that had the `query`; given only if there were any."""
     dry_run: bool = False
     """Given only in the answer to a dry run, which erased nothing."""

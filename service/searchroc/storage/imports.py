@@ -6,17 +6,18 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, 
 
 from searchroc import limits
 from searchroc.schemas.reports import LARGEST_IMPORT_ID
+from searchroc.storage import searches
 from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, now_micros
 from searchroc.storage.tables import earlier_documents, earlier_reports, imports, scored_by_import
 
-# Nobody sees the last two. A draft is a catalogue's import that is not stored yet. It holds earlier versions, and
+# Nobody sees the last three. A draft is a catalogue's import that is not stored yet. It holds earlier versions, and
 # alone may write the spare catalogue. One that will never be stored is abandoned.
-Kind = Literal["reports", "documents", "draft", "abandoned"]
+Kind = Literal["reports", "documents", "searches", "searches_draft", "draft", "abandoned"]
 
 _UNDO_MICROS = limits.UNDO_DAYS * MICROS_A_DAY
 # Each step renews a draft's `imported_at`. Taking a slow import for dead only makes it start again.
 _DEAD_AFTER_MICROS = 30_000_000
-_STORED = select(imports).where(imports.c.kind.in_(["reports", "documents"]))
+_STORED = select(imports).where(imports.c.kind.in_(["reports", "documents", "searches"]))
 
 
 class ImportRow(NamedTuple):
@@ -143,4 +144,6 @@ def drop_kept_rows(connection: Connection, entry: ImportRow) -> None:
     for column in (earlier_reports.c.replaced_by, earlier_documents.c.replaced_by, scored_by_import.c.import_id):
         table = column.table
         connection.execute(delete(table).where(table.c.collection_id == entry.collection_id, column == entry.id))
+    if entry.kind == "searches":
+        searches.drop_repeats(connection, entry.collection_id, entry.id)
     change(connection, entry, is_kept=False)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Executable, Select, Table, delete, func, insert, select, true
 
-from searchroc.storage import collections, imports
+from searchroc.storage import collections, imports, searches
 from searchroc.storage.catalogue_sides import in_spare
 from searchroc.storage.database import Database
 from searchroc.storage.rows import CollectionRow
@@ -70,6 +70,7 @@ def drop_leftovers(database: Database, collection: CollectionRow) -> None:
     def spare_is_unclaimed(connection: Connection) -> bool:
         return is_still_there(connection) and not imports.has_draft(connection, collection.id)
 
+    searches.drop_dead_drafts(database, collection)
     with database.connect() as connection:
         with database.reading(connection):
             has_draft = imports.has_draft(connection, collection.id)

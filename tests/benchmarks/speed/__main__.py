@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from functools import cached_property, partial
 from importlib.metadata import version
 
-from tests.benchmarks.speed import analyses, asking, catalogue, everyday, growth, intake, runs
+from tests.benchmarks.speed import analyses, asking, catalogue, everyday, growth, intake, runs, searches
 from tests.benchmarks.speed.bench import ReportBench
 from tests.benchmarks.speed.tables import duration, side_by_side, targets_heading
 from tests.benchmarks.speed.timing import seconds_of
@@ -77,14 +77,18 @@ PARTS = {
     "marc": lambda session: catalogue.marc(session.sized(500_000)),
     "postgresql": _on_postgresql,
     "catalogue": lambda session: catalogue.catalogue(session.sized(2_000_000)),
+    "searches": lambda session: searches.searches(session.sized(1_000_000)),
     "ten-million": _ten_million,
+    "ten-million-searches": lambda session: searches.searches(session.sized(10_000_000)),
 }
 PROGRAMS = {"meilisearch": "meilisearch", "postgresql": "initdb"}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS.keys() - {"ten-million"})
+    parser.add_argument(
+        "--parts", nargs="+", choices=PARTS, default=PARTS.keys() - {"ten-million", "ten-million-searches"}
+    )
     parser.add_argument("--scale", type=float, default=1, help="such as 0.01, to try the benchmark itself")
     options = parser.parse_args()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()},", end=" ")

@@ -1,0 +1,1 @@
+"""What readers searched for: importing logs, and the figures over time."""
