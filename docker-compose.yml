@@ -36,6 +36,35 @@ services:
     restart: unless-stopped
     stop_grace_period: 30s
 
+  # Runs and checks each engine file in ./engines that has a [watch] table, and idles while there is none.
+  watch:
+    build: .
+    pull_policy: build
+    command: ["searchroc", "watch", "/engines"]
+    depends_on:
+      searchroc:
+        condition: service_healthy
+    # For SEARCHROC_KEY, and each ${NAME} that the engine files use.
+    env_file:
+      - path: watch.env
+        required: false
+    environment:
+      SEARCHROC_URL: http://searchroc:8000
+      SEARCHROC_DASHBOARD: ${SEARCHROC_DASHBOARD:-http://127.0.0.1:8000}
+      TZ: ${TZ:-UTC}
+      XDG_STATE_HOME: /data
+    volumes:
+      - ./engines:/engines:ro
+      - watch:/data
+    extra_hosts: ["host.docker.internal:host-gateway"]
+    # The image's own asks for the service, which this container does not run.
+    healthcheck:
+      disable: true
+    init: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    restart: unless-stopped
+
   # No port is published: only the service can reach it.
   database:
     image: postgres:17-bookworm
@@ -64,3 +93,4 @@ networks:
 
 volumes:
   database:
+  watch:

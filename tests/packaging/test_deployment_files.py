@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from searchroc.settings import Settings
+from tests.docs.transcripts import PROGRAMS, blocks
 from tests.support.programs import need_program
 from tests.support.server import environment
 
@@ -70,3 +72,23 @@ def test_under_compose_a_proxy_on_this_machine_is_trusted_at_the_address_that_th
     [network] = config["networks"]["default"]["ipam"]["config"]
     assert trusted(config).split(",") == ["127.0.0.1", network["gateway"]]
     assert trusted(compose_config()) == ""
+
+
+@pytest.mark.slow
+def test_composes_watch_reads_its_mounted_folder_and_idles_while_that_is_empty(tmp_path):
+    watch = compose_config()["services"]["watch"]
+    mounts = {each["target"]: each["type"] for each in watch["volumes"]}
+    assert (mounts[watch["command"][-1]], mounts[watch["environment"]["XDG_STATE_HOME"]]) == ("bind", "volume")
+    command = [sys.executable, "-m", *watch["command"][:-1], tmp_path]
+    with subprocess.Popen(command, env=environment() | watch["environment"], stdout=subprocess.PIPE) as process:
+        said, has_ended = process.stdout.readline(), process.poll() is not None
+        process.terminate()
+    assert b"Waiting for one" in said and not has_ended
+
+
+def test_systemd_takes_the_manuals_unit(tmp_path):
+    [unit] = blocks((CHECKOUT / "docs/alarms.md").read_text(), "ini")
+    (tmp_path / "searchroc-watch.service").write_text(unit.replace("/opt/searchroc/bin", str(PROGRAMS)))
+    command = [need_program("systemd-analyze"), "verify", tmp_path / "searchroc-watch.service"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0 and "searchroc-watch" not in done.stderr, done.stderr

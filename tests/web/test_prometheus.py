@@ -24,7 +24,7 @@ RULES = (EXAMPLES / "searchroc.rules.yml").read_text()
 
 
 def block(language):
-    [text] = re.findall(rf"```{language}\n(.*?)```", (DOCS / "alarms.md").read_text(), re.DOTALL)
+    *_, text = re.findall(rf"```{language}\n(.*?)```", (DOCS / "alarms.md").read_text(), re.DOTALL)
     return text
 
 

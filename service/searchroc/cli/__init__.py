@@ -11,7 +11,7 @@ import click
 from click.exceptions import NoArgsIsHelpError
 
 from searchroc import __version__
-from searchroc.cli import administration, check, compare, loading, queries, run, runs, scores, summary, undoing
+from searchroc.cli import administration, check, compare, loading, queries, run, runs, scores, summary, undoing, watch
 from searchroc.cli.calling import UNKNOWN
 from searchroc.cli.printing import printable
 from searchroc.errors import DatabaseUnavailable, SearchrocError
@@ -71,6 +71,7 @@ _COMMANDS = [
     undoing.undo,
     undoing.list_reports,
     undoing.erase,
+    watch.watch,
 ]
 
 

@@ -207,6 +207,7 @@ def store_run(
     depth: int = _DEPTH,
     accept: bool = False,
     has_runs: bool = False,
+    bar: bool = True,
 ) -> RunImportSummary:
     """Asks the queries. `options` holds the service's flags.
 
@@ -220,7 +221,7 @@ def store_run(
         path = Path(folder, f"searchroc-{run_id}.json")
         path.touch(0o600)  # it holds readers' queries
         with path.open("w", encoding="utf-8") as file:
-            findings = _write_run(file, run_id, engine, queries, depth, accept)
+            findings = _write_run(file, run_id, engine, queries, depth, accept, bar)
         if findings.outage and not has_runs:
             raise RunAbandoned(f"{findings.outage}. Nothing was stored.")
         second_try = ["searchroc", "runs", "import", collection, query_set, *address]
@@ -258,7 +259,7 @@ def _show_figures(collection: str, run_id: str, options: dict[str, Any]) -> None
 
 
 def _write_run(
-    file: IO[str], run_id: str, engine: "Engine", queries: list[SetQuery], depth: int, accept: bool
+    file: IO[str], run_id: str, engine: "Engine", queries: list[SetQuery], depth: int, accept: bool, bar: bool
 ) -> Findings:
     """A result at a time, so that a large run needs little memory."""
     findings = Findings(depth)
@@ -268,7 +269,7 @@ def _write_run(
         closing(_results(engine, queries, findings)) as results,
         # Only on a terminal: in cron's mail a bar is noise.
         click.progressbar(
-            results, len(queries), "Asking", hidden=not sys.stderr.isatty(), show_pos=True, file=sys.stderr
+            results, len(queries), "Asking", hidden=not (bar and sys.stderr.isatty()), show_pos=True, file=sys.stderr
         ) as shown,
     ):
         for number, result in enumerate(shown):

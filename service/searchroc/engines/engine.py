@@ -111,18 +111,18 @@ def load_engine(path: Path, changes: Mapping[str, str] | None = None) -> Engine:
 
 
 def read_engine_file(path: Path) -> EngineFile:
-    with _naming_the_file(path, Secrets()):
+    with naming_the_file(path, Secrets()):
         return parse_engine_file(path)
 
 
 def engine_of(written: EngineFile, path: Path, changes: Mapping[str, str] | None = None) -> Engine:
     secrets = Secrets()
-    with _naming_the_file(path, secrets):
+    with naming_the_file(path, secrets):
         return _engine(_with_values(written, written.values(changes or {})), path.parent, secrets)
 
 
 @contextmanager
-def _naming_the_file(path: Path, secrets: Secrets) -> Iterator[None]:
+def naming_the_file(path: Path, secrets: Secrets) -> Iterator[None]:
     try:
         yield
     except InvalidInput as error:

@@ -15,7 +15,8 @@ from pydantic_core import ErrorDetails
 
 from searchroc import limits
 from searchroc.errors import InvalidInput, suggestion
-from searchroc.schemas.base import EngineName, Input, Name
+from searchroc.schemas.base import EngineName, Input, Name, Slug
+from searchroc.schemas.files import DocumentImportOptions
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,18 @@ class Setting(Input):
         return int(number) if number.is_integer() else number
 
 
+class WatchTable(Input):
+    collection: Slug
+    query_sets: Annotated[list[Slug], Field(min_length=1)]
+    schedule: str
+    """As for cron."""
+    notify: list[str]
+    """Apprise's addresses."""
+    catalogue: str | None = None
+    """An export of the whole catalogue, relative to the engine file. It is reloaded before each round."""
+    catalogue_options: DocumentImportOptions = DocumentImportOptions()
+
+
 class EngineFile(Input):
     name: EngineName
     kind: Annotated[str, Name]
@@ -175,6 +188,7 @@ class EngineFile(Input):
     timeout: Annotated[float, Field(gt=0, le=3_600)] = 20
     settings: dict[str, Setting] = Field(default={})
     """Each is filled in where its `{name}` stands."""
+    watch: WatchTable | None = None
 
     def values(self, changes: Mapping[str, str]) -> dict[str, Value]:
         """Of every setting: the file's own, unless `changes` has another."""
@@ -245,7 +259,7 @@ def parse_engine_file(path: Path) -> EngineFile:
 def _fault(error: ErrorDetails) -> str:
     place = error["loc"]
     is_setting = place[0] == "settings" and len(place) > 1
-    key = ".".join(map(str, place[: 3 if is_setting else 2]))
+    key = ".".join(map(str, place[: 3 if is_setting or place[0] == "watch" else 2]))
     if is_setting and error["type"] in ("model_type", "extra_forbidden"):
         return (
             f"`{key}`: a setting reads like {{ value = 2, from = 0.1, to = 10 }}, or has `choices`. "
@@ -253,6 +267,13 @@ def _fault(error: ErrorDetails) -> str:
         )
     if error["type"] == "missing":
         return f"`{key}` is missing"
+    if error["type"] == "extra_forbidden" and len(place) > 1:
+        nearest = suggestion(str(place[-1]), (WatchTable if len(place) == 2 else DocumentImportOptions).model_fields)
+        return f"there is no key `{key}`. {nearest} The engine's own keys go above [watch]"
+    if error["type"] == "list_type":
+        return f'`{key}`: write a list, as in {place[-1]} = ["…"]'
+    if error["type"] == "string_pattern_mismatch" and place[0] == "watch":
+        return f"`{key}`: a name has only lower-case letters, digits, - and _"
     if error["type"] == "extra_forbidden":
         nearest = suggestion(key, EngineFile.model_fields)
         return f"there is no key `{key}`. {nearest} The engine's own parameters go in `params`"
