@@ -17,6 +17,11 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
 
 
+def tenths_percent(share: float) -> str:
+    """With one decimal."""
+    return percent(share) if 0 < share < 0.0005 or 0.9995 <= share < 1 else f"{share:.1%}"
+
+
 def percent_range(interval: Interval | None) -> str:
     return f" ({percent(interval[0])} to {percent(interval[1])})" if interval else ""
 

@@ -29,6 +29,8 @@ FORMS = [
     (f"{C}/imports", f"{C}/imports", "staff"),
     (f"{C}/upload-queries", f"{C}/upload-queries", "staff"),
     (f"{C}/known-items", f"{C}/known-items", "staff"),
+    (f"{C}/upload-searches", f"{C}/upload-searches", "staff"),
+    (f"{C}/from-searches", f"{C}/from-searches", "staff"),
     (f"{C}/upload-run", f"{C}/upload-run", "staff"),
     (f"{C}/upload-run", f"{C}/accept-run", "staff"),
 ]

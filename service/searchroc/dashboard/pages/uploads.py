@@ -22,7 +22,7 @@ def catalogue_page(_view: View) -> Context:
 
 @post(page_path("{name}", "upload-catalogue"), "manage", catalogue_page, heavy=True)
 def upload_catalogue(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    options = form.read(DocumentImportOptions, dry_run=form.is_preview, label=_label(form))
+    options = form.read(DocumentImportOptions, dry_run=form.is_preview, label=label_of(form))
     return {"summary": import_document_file(request.service, name, options, form.file("file"), request.caller)}
 
 
@@ -33,14 +33,14 @@ def judgements_page(_view: View) -> Context:
 
 @post(page_path("{name}", "upload-judgements"), "judge", judgements_page, heavy=True)
 def upload_judgements(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    options = form.read(ReportImportOptions, dry_run=form.is_preview, label=_label(form))
+    options = form.read(ReportImportOptions, dry_run=form.is_preview, label=label_of(form))
     topics, run = (form.file(part) if part in form.files else None for part in ("topics", "run"))
     return {
         "summary": import_report_file(request.service, name, options, form.file("file"), topics, run, request.caller)
     }
 
 
-def _label(form: Form) -> str | None:
+def label_of(form: Form) -> str | None:
     return form.fields.get("label") or (form.files["file"].filename if "file" in form.files else None)
 
 

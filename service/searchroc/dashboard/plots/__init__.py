@@ -1,11 +1,12 @@
 """The plots. Importing a module adds its plots."""
 
-from searchroc.dashboard.plots import listings, measures, runs, thresholds, trend
+from searchroc.dashboard.plots import listings, measures, runs, searches, thresholds, trend
 
 __all__ = [
     "listings",
     "measures",
     "runs",
+    "searches",
     "thresholds",
     "trend",
 ]

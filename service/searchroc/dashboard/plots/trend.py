@@ -1,6 +1,6 @@
 """The share relevant and the area over time, each with its band."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,7 +38,7 @@ def trend_plot(view: View) -> Sketch:
         area.set(title=f"Area of {answer.measure}", ylim=(max(-0.03, min(0.47, area.get_ylim()[0])), 1.02))
         _mark(share, answer.periods, [shift for shift in answer.shifts if shift.figure != "auc"])
         _mark(area, answer.periods, [shift for shift in answer.shifts if shift.figure == "auc"])
-        _label_dates(area, answer.periods, step, 3 if view.options.width < NARROW else 7)
+        label_dates(area, [period.start for period in answer.periods], step, 3 if view.options.width < NARROW else 7)
 
     return Sketch(title, answer, draw, panels=(1, 1))
 
@@ -70,11 +70,10 @@ def _mark(axes: "Axes", periods: list[Period], shifts: list[Shift]) -> None:
         axes.annotate(label, *place, ha="left" if side > 0 else "right", color=colour)
 
 
-def _label_dates(axes: "Axes", periods: list[Period], step: str, most: int) -> None:
-    stride = -(-len(periods) // most)
-    ticks = range(stride // 2, len(periods), stride)
-    starts = [periods[tick].start for tick in ticks]
-    labels = [f"{start:%b %Y}" if step == "month" else day(start) for start in starts]
+def label_dates(axes: "Axes", starts: list[date], step: str, most: int) -> None:
+    stride = -(-len(starts) // most)
+    ticks = range(stride // 2, len(starts), stride)
+    labels = [f"{starts[tick]:%b %Y}" if step == "month" else day(starts[tick]) for tick in ticks]
     axes.set_xticks(ticks, labels)
     axes.tick_params(axis="x", length=3)
-    axes.set_xlim(-0.5, len(periods) - 0.5)
+    axes.set_xlim(-0.5, len(starts) - 0.5)

@@ -53,6 +53,16 @@ def search_trend(service: Service, name: str, params: SearchTrendParams) -> Sear
     )
 
 
+def fitting_interval(service: Service, name: str, params: Period) -> str:
+    with service.database.reading() as connection:
+        days = days_of(params, searches.stored_days(connection, collections.find(connection, name).id))
+    return interval_for(days.length if days else 0)
+
+
+def interval_for(days: int) -> str:
+    return "day" if days <= 62 else "week" if days <= 400 else "month"
+
+
 def periods_of(days: Days, interval: str) -> list[Days]:
     def start_of(day: int) -> int:
         when = date.fromordinal(day)

@@ -1,0 +1,31 @@
+"""The simulated library's log of searches. Its catalogue learnt to correct spelling, and one subject is in the news."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from random import Random
+
+from searchroc.demo.topics import UNANSWERABLE_QUERIES
+from searchroc.formats.queries.searches import Search
+
+_DAYS, _CORRECTED_DAYS_AGO, _IN_THE_NEWS_DAYS = 180, 75, 14
+_NEVER_FOUND = ("interlibrary loan form", "jstor", "renew my books")
+_IN_THE_NEWS = "volcanic ash"
+
+
+def simulate_search_log(popular: Sequence[str], today: date, random: Random) -> Iterator[Search]:
+    """`popular` begins with the most asked. Equal searches of a day come as one line, which is quicker to store."""
+    misspelt = [query[:3] + query[4:] for query in popular[:8]]
+    click_chances = dict.fromkeys(UNANSWERABLE_QUERIES, 0.05)
+    weights = {query: 1 / (place + 5) for place, query in enumerate(popular[:40])}
+    weights |= dict.fromkeys([*misspelt, *_NEVER_FOUND, *click_chances], 0.025)
+    for days_ago in range(_DAYS):
+        day, empty = today - timedelta(days=days_ago), {*_NEVER_FOUND, *misspelt * (days_ago > _CORRECTED_DAYS_AGO)}
+        weights[_IN_THE_NEWS] = 0.1 if days_ago < _IN_THE_NEWS_DAYS else 0.005
+        count = round(random.gauss(1, 0.1) * (140 if day.weekday() >= 5 else 250))
+        asked = random.choices(list(weights), list(weights.values()), k=count)
+        outcomes = Counter(
+            (each, each not in empty and random.random() < click_chances.get(each, 0.6)) for each in asked
+        )
+        for (query, clicked), times in outcomes.items():
+            yield Search(day, query, times, query in empty, clicked, f"{query} {clicked}".encode())
