@@ -11,7 +11,20 @@ import click
 from click.exceptions import NoArgsIsHelpError
 
 from searchroc import __version__
-from searchroc.cli import administration, check, compare, loading, queries, run, runs, scores, summary, undoing, watch
+from searchroc.cli import (
+    administration,
+    check,
+    compare,
+    loading,
+    queries,
+    run,
+    runs,
+    scores,
+    searches,
+    summary,
+    undoing,
+    watch,
+)
 from searchroc.cli.calling import UNKNOWN
 from searchroc.cli.printing import printable
 from searchroc.errors import DatabaseUnavailable, SearchrocError
@@ -66,6 +79,7 @@ _COMMANDS = [
     runs.runs,
     scores.score,
     scores.scores,
+    searches.searches,
     summary.summary,
     undoing.list_imports,
     undoing.undo,
