@@ -17,6 +17,7 @@ from starlette.routing import Match, Route
 
 from searchroc import __version__, api, dashboard
 from searchroc.api.openapi import describe
+from searchroc.catalogue.reanalysis import reanalyze_after_upgrade
 from searchroc.errors import SearchrocError
 from searchroc.reports.erasure import apply_all_retention
 from searchroc.service import Service
@@ -37,6 +38,7 @@ _RETENTION_SECONDS = 600
 def create_app(settings: Settings) -> FastAPI:
     """Opens and migrates the database. The application closes it when it shuts down."""
     service = Service(settings)
+    reanalyze_after_upgrade(service.database)
     gate, workload = Gate(service.keys, settings), Workload(settings.max_heavy_requests)
     runtime = Runtime(service, gate, workload, Bodies(settings), Metrics(service))
     app = FastAPIOffline(

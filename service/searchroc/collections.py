@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from searchroc.access.keys import FRESH_SECONDS, Caller
+from searchroc.descriptors.analyzers import RULES_STAMP
 from searchroc.descriptors.space import Space
 from searchroc.errors import Conflict, Forbidden, InvalidInput
 from searchroc.measures import counted_measure
@@ -21,10 +22,10 @@ _NEVER_NULL = ("name", "analyzer", "measure", "threshold")
 
 def create_collection(service: Service, new: NewCollection, caller: Caller, *, simulated: bool = False) -> Collection:
     _check_may_name(caller, new.name)
-    space = Space.newest(new.analyzer, new.vocabulary, new.dimensions)
+    space = Space(new.analyzer, new.vocabulary, new.dimensions)
     values = new.model_dump(exclude={"vocabulary"}) | {
         "dimensions": space.fixed_dimensions,
-        "analyzer_version": space.version,
+        "rules_stamp": RULES_STAMP,
         "measure": counted_measure(new.measure).name,
     }
     with service.database.writing() as connection:
@@ -91,11 +92,11 @@ def _redefine(
     vocabulary = values.get("vocabulary", current.vocabulary)
     # With a vocabulary, before or after, the stored dimensions are only its length.
     dimensions = values.get("dimensions", None if vocabulary or current.vocabulary else current.dimensions)
-    space = Space.newest(values.get("analyzer", current.analyzer), vocabulary, dimensions)
+    space = Space(values.get("analyzer", current.analyzer), vocabulary, dimensions)
     collections.set_vocabulary(connection, row, vocabulary)
     return {
         "dimensions": space.fixed_dimensions,
-        "analyzer_version": space.version,
+        "rules_stamp": RULES_STAMP,
         "space_revision": row.space_revision + 1,
     }
 
@@ -108,7 +109,6 @@ def _check_may_name(caller: Caller, name: str) -> None:
 def _described(connection: Connection, row: CollectionRow) -> Collection:
     return Collection(
         **{field: getattr(row, field) for field in (*_NEVER_NULL, "dimensions", "retention_days", "simulated")},
-        analyzer_version=row.analyzer_version,
         vocabulary=collections.vocabulary_of(connection, row),
         created_at=from_micros(row.created_at),
         reports=row.scored_count,

@@ -1,11 +1,20 @@
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+from textwrap import wrap
 
 from sqlalchemy import text
 
+from searchroc.descriptors.analyzers import RULES
+from searchroc.descriptors.space import Space
+from searchroc.descriptors.unicode_rules import FUNCTION_WORDS
 from searchroc.storage.database import Database
-from tests.support.server import ok, refused, run_command
+from tests.support.app import App
+from tests.support.server import Collection, codes, ok, refused, run_command
 
+INPUTS = Path(__file__).parents[1] / "descriptors" / "inputs"
 TITLES = ["Mills of Łódź", "C++ primer", "C# primer", "中国历史地图集", "Saline soils", "It"]
 REPORTS = [
     {"id": f"{query}-{at}", "query": query, "document": title, "relevant": at % 2 == 0, "reported_at": "2026-03-01"}
@@ -14,12 +23,13 @@ REPORTS = [
 ] + [{"id": "waits", "query": "Łódź", "document_id": "b1", "relevant": True, "reported_at": "2026-03-01"}]
 
 
-def of_the_first_version(server):
-    collection = server.new_collection()
-    with closing(Database(server.database_url)) as database, database.writing() as connection:
-        statement = text("UPDATE collections SET analyzer_version = 1, space_revision = 1 WHERE name = :name")
-        connection.execute(statement, {"name": collection.name})
-    return collection
+def as_other_rules_left_it(database_url, collection):
+    """`english` by name, with the descriptors of the analyzer that it was made with."""
+    with closing(Database(database_url)) as database, database.writing() as connection:
+        statement = (
+            "UPDATE collections SET analyzer = 'english', rules_stamp = 1, space_revision = 1 WHERE name = :name"
+        )
+        connection.execute(text(statement), {"name": collection.name})
 
 
 def figures(collection):
@@ -29,16 +39,65 @@ def figures(collection):
 
 
 def test_a_reanalyzed_collection_equals_a_new_one(server):
-    old, new = of_the_first_version(server).add(REPORTS), server.new_collection().add(REPORTS)
+    old, new = server.new_collection(analyzer="plain").add(REPORTS), server.new_collection().add(REPORTS)
     before = figures(old)
-    would = ok(old.request("POST", "reanalyze", json={"dry_run": True}))
-    assert figures(old) == before != figures(new) and old.get()["analyzer_version"] == 1
+    would = ok(old.request("POST", "reanalyze", json={"analyzer": "english", "dry_run": True}))
+    assert figures(old) == before != figures(new)
 
-    assert ok(old.request("POST", "reanalyze", json={})) == would | {"dry_run": False}
+    assert ok(old.request("POST", "reanalyze", json={"analyzer": "english"})) == would | {"dry_run": False}
     for each in (old, new):
         ok(each.request("PUT", "documents/b1", json={"title": "Lodz"}), 201)
     assert figures(old) == figures(new) and old.get("reports/waits")["counts"]["a"] == 1
-    assert ok(old.request("POST", "reanalyze"))["changed"] == 0 and old.get()["analyzer_version"] == 2
+    assert ok(old.request("POST", "reanalyze"))["changed"] == 0
+
+
+def test_an_upgrade_that_changes_the_rules_reanalyzes_and_says_so(database_url, caplog):
+    with App(database_url) as before:
+        old, same = (before.new_collection(analyzer=each).add(REPORTS) for each in ("plain", "english"))
+        expected = figures(same)
+        assert figures(old) != expected
+    for each in (old, same):
+        as_other_rules_left_it(database_url, each)
+
+    with App(database_url) as after:
+        old, same = Collection(after, old.name), Collection(after, same.name)
+        assert figures(old) == figures(same) == expected
+        assert "reanalyzed" in codes(old.get("auc")) - codes(same.get("auc"))
+    assert [old.name in each.message for each in caplog.records if each.levelname == "WARNING"] == [True]
+
+
+def test_the_rules_name_the_libraries_that_descriptors_depend_on():
+    assert all(version(library) in RULES for library in ("pystemmer", "icu4py"))
+
+
+def test_a_change_of_our_own_rules_comes_with_a_new_revision():
+    """If this fails, raise _RULES_REVISION, so that stored reports are reanalyzed, and put both new values here."""
+    texts = [file.read_text(encoding="utf-8") for file in sorted(INPUTS.glob("*.csv"))]
+    described = [sorted(Space(name).describe(each, "query")) for name in ("unicode", "plain") for each in texts]
+    dropped = {language: sorted(listed) for language, listed in FUNCTION_WORDS.items()}
+    assert (RULES.partition(",")[0], zlib.crc32(repr((described, dropped)).encode())) == ("rules 3", 2145582492)
+
+
+def test_a_replica_with_other_rules_stores_nothing(sqlite_url):
+    with App(sqlite_url) as replica:
+        collection = replica.new_collection()
+        as_other_rules_left_it(sqlite_url, collection)
+        assert "other rules" in refused(collection.request("POST", "reports", json=REPORTS[0]), 503)
+
+
+def test_an_upgrade_opens_what_the_new_rules_would_refuse(sqlite_url):
+    ideographs = "".join(chr(0x20000 + at) for at in range(10_500))
+    with App(sqlite_url) as before:
+        long = before.new_collection(analyzer="plain")
+        long.post(id="long", query="soil", document=" ".join(wrap(ideographs, 100)), relevant=True)
+        twins = before.new_collection(analyzer="plain", vocabulary=["soil", "soils", "rice"])
+        twins.post(id="vector", query=[1, 0, 1], document=[0, 1, 1], relevant=True)
+        stored = long.get("reports")["items"], twins.get("reports")["items"]
+    for each in (long, twins):
+        as_other_rules_left_it(sqlite_url, each)
+    with App(sqlite_url) as after:
+        assert tuple(Collection(after, each.name).get("reports")["items"] for each in (long, twins)) == stored
+        Collection(after, twins.name).post(query="rice", document="soils", relevant=True)
 
 
 def test_reports_that_arrive_meanwhile_get_the_new_rules(server):
@@ -61,4 +120,4 @@ def test_one_report_that_does_not_suit_the_analyzer_changes_nothing(collection):
 def test_the_command_says_what_changed(sqlite_server):
     collection = sqlite_server.new_collection(analyzer="plain").add(REPORTS[:1])
     done = run_command("reanalyze", collection.name, "--analyzer", "unicode", "--url", sqlite_server.url)
-    assert done.stdout == "The analyzer is unicode, version 2. It gave 1 report other descriptors.\n"
+    assert done.stdout == "The analyzer is unicode. It gave 1 report other descriptors.\n"

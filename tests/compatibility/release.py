@@ -8,7 +8,10 @@ from contextlib import closing
 from pathlib import Path
 
 import psycopg
+import Stemmer
 
+from searchroc.descriptors.analyzers import find_analyzer
+from searchroc.descriptors.unicode_rules import FUNCTION_WORDS
 from tests.support.programs import missing, need_program
 from tests.support.server import Server
 
@@ -24,6 +27,14 @@ def unpack(folder):
         missing(f"commit {COMMIT} is not in this copy's git history")
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
     return folder / "service"
+
+
+def analyzer(name, *, keep_function_words=False):
+    """The release's `english` stemmed the words of `plain`."""
+    if name != "english":
+        return find_analyzer(name)
+    dropped = set() if keep_function_words else FUNCTION_WORDS[name]
+    return lambda text: set(Stemmer.Stemmer(name).stemWords(list(find_analyzer("plain")(text) - dropped)))
 
 
 def kind_of(database_url):

@@ -2,11 +2,13 @@
 
 import pytest
 
+from searchroc.descriptors import space
 from tests.compatibility import questions, release
 from tests.compatibility.comparing import differences
 from tests.compatibility.made_up_library import CATALOGUE, COLLECTIONS, SUBMITTED
 from tests.compatibility.questions import export, rows_of
-from tests.support.server import Collection, ok, refused
+from tests.support.app import App
+from tests.support.server import Collection, codes, ok, refused
 
 
 @pytest.fixture
@@ -22,10 +24,31 @@ def upgraded(database_url, recorded):
 
 
 @pytest.mark.parametrize("ask", questions.QUESTIONS)
-def test_the_answers_are_the_releases(upgraded, recorded, ask):
+def test_under_the_releases_word_rules_the_answers_are_the_releases(database_url, recorded, ask, monkeypatch):
+    monkeypatch.setattr(space, "find_analyzer", release.analyzer)
+    release.restore(database_url)
+    with App(database_url) as upgraded:
+        upgraded.http.headers["Authorization"] = f"Bearer {recorded['keys']['admin']}"
+        answers = ask(upgraded)
     # Computed figures may be summed in another order; stored values may not move at all.
     tolerance = 0 if ask is questions.records else 1e-9
-    assert list(differences(recorded["answers"][ask.__name__], ask(upgraded), tolerance)) == []
+    assert list(differences(recorded["answers"][ask.__name__], answers, tolerance)) == []
+
+
+def test_the_upgrade_gives_the_figures_of_a_new_collection_and_says_that_they_moved(upgraded, recorded):
+    def figures(collection):
+        area = collection.get("auc", measure="simple_matching")
+        counts = [each["counts"] for each in collection.get("reports", limit=1000)["items"]]
+        return area["auc"], area["standard_error"], area["dimensions"], counts
+
+    moved = set()
+    for name, files in recorded["exports"].items():
+        original, fresh = Collection(upgraded, name), upgraded.new_collection(**COLLECTIONS[name])
+        fresh.import_file(files["jsonl"])
+        assert figures(original) == figures(fresh), name
+        if "reanalyzed" in codes(original.get("auc")):
+            moved.add(name)
+    assert moved == {"english"}
 
 
 def test_the_releases_exports_import_unchanged(upgraded, recorded):

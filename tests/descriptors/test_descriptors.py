@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from searchroc.descriptors.analyzers import ANALYZER_NAMES, FIRST_VERSION, find_analyzer
+from searchroc.descriptors.analyzers import ANALYZER_NAMES, find_analyzer
 from searchroc.descriptors.plain import words
 from searchroc.descriptors.space import Space
 from searchroc.descriptors.unicode_rules import FUNCTION_WORDS
@@ -24,12 +24,7 @@ from searchroc.errors import InvalidInput
     ],
 )
 def test_analyzers(analyzer, text, descriptors):
-    assert find_analyzer(analyzer)(text) == find_analyzer(analyzer, FIRST_VERSION)(text) == descriptors
-
-
-def test_the_first_version_of_a_language_stays_as_it_was():
-    assert find_analyzer("english", FIRST_VERSION)("of the and") == set()
-    assert find_analyzer("english", FIRST_VERSION)("C++ in Łódź") == {"c", "łodz"}
+    assert find_analyzer(analyzer)(text) == descriptors
 
 
 @pytest.mark.parametrize("analyzer", ANALYZER_NAMES)
@@ -55,7 +50,7 @@ def test_text_and_vectors_meet_in_a_vocabulary():
 
 
 def test_a_vocabulary_may_list_a_function_word():
-    assert Space("english", ["a", "b", "willing"]).describe("a b c will", "query") == {"a", "b"}
+    assert Space("english", ["a", "b", "canning"]).describe("a b c can", "query") == {"a", "b"}
 
 
 @pytest.mark.parametrize(

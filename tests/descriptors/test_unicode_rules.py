@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from searchroc.descriptors.analyzers import FIRST_VERSION, find_analyzer
+from searchroc.descriptors.analyzers import find_analyzer
 from searchroc.descriptors.space import Space
 
 ANY_TEXT = st.text(st.characters(exclude_categories=["Cs"]))
@@ -75,6 +75,8 @@ def test_what_a_reader_types_is_what_was_catalogued(analyzer, typed, written):
         ("english", ["Sonata in A minor", "A minor sonata"]),
         ("english", ["guidelines", "WHO guidelines"]),
         ("english", ["It", "The Who", "A"]),
+        ("english", ["Doctor Who", "doctor"]),
+        ("english", ["free will", "free"]),
         ("russian", ["война", "воин"]),
         ("unicode", ["カード", "ガード"]),
         ("unicode", ["ป่า", "ปา"]),
@@ -96,6 +98,7 @@ def test_what_differs_in_meaning_stays_apart(analyzer, texts):
         ("it", "It : a novel"),
         ("The Who", "The Who: a biography"),
         ("It", "It / Stephen King"),
+        ("doctor who", "Doctor Who and the Daleks"),
     ],
 )
 def test_a_title_holds_its_query(query, title):
@@ -121,14 +124,19 @@ def test_an_engines_syntax_gives_no_words(query, meaning):
 
 
 def test_what_is_not_understood_is_known():
-    newest, first = Space("english"), Space("english", version=FIRST_VERSION)
-    assert newest.misreads("salin*", "Soils") and not newest.misreads("title:soils?", "<b>Soils</b>")
-    assert first.misreads("title:soils", None) and first.misreads("soils", ["<b>Soils</b>"])
-    assert not first.misreads("Soils of Mars", "Soils: a < b")
+    english, plain = Space("english"), Space("plain")
+    assert english.misreads("salin*", "Soils") and not english.misreads("title:soils?", "<b>Soils</b>")
+    assert plain.misreads("title:soils", None) and plain.misreads("soils", ["<b>Soils</b>"])
+    assert not plain.misreads("Soils of Mars", "Soils: a < b")
 
 
-def test_a_vocabulary_that_suits_only_the_first_version_is_still_accepted():
-    assert Space.newest("english", ["Łódź", "Lodz", "中国历史"]).version == FIRST_VERSION
+def test_a_stored_vocabulary_keeps_a_dimension_for_each_entry_whatever_the_rules_make_of_it():
+    space = Space("english", ["Łódź", "Lodz", "中国历史", "soil"], is_stored=True)
+    assert space.fixed_dimensions == len(space.describe([1, 1, 1, 1], "query")) == 4
+    assert space.describe("Lodz", "query") == space.describe([1, 1, 0, 0], "query")
+    assert space.describe("中国历史地图集", "query") == space.describe([0, 0, 1, 0], "query")
+    assert space.describe("中国", "query") == set()
+    assert Space("english", ["中国历史", "soil"]).fixed_dimensions == 2
 
 
 @given(ANY_TEXT)

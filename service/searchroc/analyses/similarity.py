@@ -13,7 +13,7 @@ from searchroc.stats.measures import MEASURES
 
 def score_pair(pair: Pair) -> Similarity:
     length = next((len(side) for side in (pair.query, pair.document) if is_vector(side)), None)
-    space = Space.newest(pair.analyzer, pair.vocabulary, None if pair.vocabulary else length)
+    space = Space(pair.analyzer, pair.vocabulary, None if pair.vocabulary else length)
     query, document = space.describe(pair.query, "query"), space.describe(pair.document, "document")
     a, b, c = len(query & document), len(query - document), len(document - query)
     dimensions = pair.dimensions or space.fixed_dimensions or a + b + c

@@ -14,6 +14,7 @@ from searchroc.schemas.reports import (
     Erased,
     Erasure,
     Receipt,
+    Replacement,
     Report,
     ReportDetail,
     ReportPage,
@@ -44,9 +45,13 @@ async def post_report(name: str, body: Report, request: RequestContext) -> Respo
 @router.put("/reports/{id:path}", responses=_STORED)
 @needs("submit")
 @example(id="example-2", body=_BY_ID)
-async def put_report(name: str, id: Identifier, body: Report, request: RequestContext) -> Response:
+async def put_report(
+    name: str, id: Identifier, body: Report, params: Annotated[Replacement, Query()], request: RequestContext
+) -> Response:
     """Creates or replaces a report. It keeps its first time unless `reported_at` is given."""
-    receipt, created = await reports.store_report(request.service, name, body, request.caller, replacing=id)
+    receipt, created = await reports.store_report(
+        request.service, name, body, request.caller, replacing=id, version=params.version
+    )
     return answer(receipt, created=created)
 
 

@@ -61,9 +61,11 @@ def serve(host: str | None, port: int | None, database: str | None, demo: bool |
 @database_option
 def migrate(database: str | None) -> None:
     """Create or upgrade the database. `serve` does this too."""
+    from searchroc.catalogue.reanalysis import reanalyze_after_upgrade
     from searchroc.storage.migrate import SCHEMA_REVISION
 
-    with _opened(database):
+    with _opened(database) as opened:
+        reanalyze_after_upgrade(opened)
         click.echo(f"The database is at schema {SCHEMA_REVISION}.")
 
 

@@ -173,17 +173,16 @@ def show_import(summary: ImportSummary, collection: str, counts: str) -> None:
 @calling.as_json
 @calling.service(default_timeout=3600)
 def reanalyze(collection: str, as_json: bool, **options: Any) -> None:
-    """Split the stored reports into words again.
+    """Split the stored reports into words with another analyzer.
 
-    It applies the newest rules of the collection's analyzer, or another analyzer. It is all or nothing. Figures can
-    move, so ask for a new recommendation afterwards.
+    It is all or nothing. Figures can move, so ask for a new recommendation afterwards.
     """
     with connected(options) as client:
         done = client.reanalyze(collection, **options)
-    rules, reports = f"{done.analyzer}, version {done.analyzer_version}", counted(done.changed, "report")
+    reports = counted(done.changed, "report")
     if as_json:
         say_json(done)
     elif done.dry_run:
-        say(f"Dry run, nothing changed: {rules}, would give {reports} other descriptors.")
+        say(f"Dry run, nothing changed: {done.analyzer} would give {reports} other descriptors.")
     else:
-        say(f"The analyzer is {rules}. It gave {reports} other descriptors.")
+        say(f"The analyzer is {done.analyzer}. It gave {reports} other descriptors.")

@@ -148,8 +148,9 @@ class Connection:
         # A repeat would report "not found" for what it had itself deleted, or delete a successor.
         self._send(self._request("DELETE", path), repeatable=False)
 
-    def _send_json(self, method: str, path: str, body: object, *, repeatable: bool) -> httpx.Response:
-        request = self._request(method, path, content=json_body(body), headers={"Content-Type": "application/json"})
+    def _send_json(self, method: str, path: str, body: object, *, repeatable: bool, **options: Any) -> httpx.Response:
+        headers = {"Content-Type": "application/json"}
+        request = self._request(method, path, options, content=json_body(body), headers=headers)
         return self._send(request, repeatable=repeatable)
 
     def _request(self, method: str, path: str, options: Mapping[str, Any] | None = None, **more: Any) -> httpx.Request:

@@ -45,9 +45,12 @@ class ReportCalls(Connection):
         with _naming_on_failure(body):
             return parse(self._send_json("POST", path, body, repeatable=True), BatchReceipt)
 
-    def put_report(self, collection: str, id: str, **report: Unpack[ReportContent]) -> Receipt | Acknowledgement:
-        """Creates or replaces a report."""
-        return _receipt(self._send_json("PUT", item_path(collection, "reports", id), given(report), repeatable=True))
+    def put_report(
+        self, collection: str, id: str, *, version: int | None = None, **report: Unpack[ReportContent]
+    ) -> Receipt | Acknowledgement:
+        """Creates or replaces a report, unless the stored one has a higher `version`."""
+        path = item_path(collection, "reports", id)
+        return _receipt(self._send_json("PUT", path, given(report), repeatable=True, version=version))
 
     def get_report(self, collection: str, id: str) -> ReportDetail:
         """With its descriptors, its counts, and its dissimilarity under every measure."""

@@ -1,11 +1,13 @@
 """The rules that turn text into descriptors, applied alike to queries and documents."""
 
+import unicodedata
+import zlib
 from collections.abc import Callable, Sequence
 from functools import cache
+from importlib.metadata import version
 
 import Stemmer
 
-from searchroc.descriptors.memo import Memo
 from searchroc.descriptors.plain import fold, words
 from searchroc.descriptors.unicode_rules import FUNCTION_WORDS, UnicodeAnalyzer
 from searchroc.errors import InvalidInput, suggestion
@@ -14,8 +16,14 @@ Analyzer = Callable[[str | Sequence[str]], set[str]]
 
 LANGUAGES = tuple(Stemmer.algorithms())
 ANALYZER_NAMES = ("unicode", "plain", "keyword", *LANGUAGES)
-# A language builds on `plain` in version 1, and on `unicode` in version 2. A collection keeps its version.
-FIRST_VERSION, NEWEST_VERSION = 1, 2
+
+_RULES_REVISION = 3  # raise it with any change in this package that gives some text other descriptors
+RULES = (
+    f"rules {_RULES_REVISION}, PyStemmer {version('pystemmer')}, icu4py {version('icu4py')}, "
+    f"Unicode {unicodedata.unidata_version}"
+)
+"""All that descriptors depend on. A collection that was analyzed under others is reanalyzed when the service starts."""
+RULES_STAMP = zlib.crc32(RULES.encode()) >> 1  # fits a signed 32-bit column
 
 
 def _plain(text: str | Sequence[str]) -> set[str]:
@@ -27,21 +35,15 @@ def _keyword(text: str | Sequence[str]) -> set[str]:
     return {" ".join(fold(term).split()) for term in terms} - {""}
 
 
-def _plain_then_stemmed(language: str, dropped: frozenset[str]) -> Analyzer:
-    stem = Stemmer.Stemmer(language, 0).stemWord
-    stems: Memo[str, str] = Memo(lambda word: "" if word in dropped else stem(word))
-    return lambda text: set(map(stems.__getitem__, _plain(text))) - {""}
-
-
-def builds_on_unicode(name: str, version: int) -> bool:
-    return name == "unicode" or (name in LANGUAGES and version > FIRST_VERSION)
+def builds_on_unicode(name: str) -> bool:
+    return name == "unicode" or name in LANGUAGES
 
 
 @cache
-def find_analyzer(name: str, version: int = NEWEST_VERSION, *, keep_function_words: bool = False) -> Analyzer:
+def find_analyzer(name: str, *, keep_function_words: bool = False) -> Analyzer:
     if name not in ANALYZER_NAMES:
         raise InvalidInput.at("analyzer", f"unknown analyzer {name!r}. {suggestion(name, ANALYZER_NAMES)}")
+    if not builds_on_unicode(name):
+        return _plain if name == "plain" else _keyword
     dropped = frozenset() if keep_function_words else FUNCTION_WORDS.get(name, frozenset())
-    if builds_on_unicode(name, version):
-        return UnicodeAnalyzer(name if name in LANGUAGES else None, dropped)
-    return {"plain": _plain, "keyword": _keyword}.get(name) or _plain_then_stemmed(name, dropped)
+    return UnicodeAnalyzer(name if name in LANGUAGES else None, dropped)

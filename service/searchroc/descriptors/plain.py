@@ -1,4 +1,4 @@
-"""Words and folding for `plain`, `keyword` and version 1 of the languages. Stored figures depend on these rules."""
+"""Words and folding for `plain` and `keyword`."""
 
 import unicodedata
 from itertools import groupby

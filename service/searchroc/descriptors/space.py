@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from searchroc import limits
-from searchroc.descriptors.analyzers import FIRST_VERSION, NEWEST_VERSION, builds_on_unicode, find_analyzer
+from searchroc.descriptors.analyzers import builds_on_unicode, find_analyzer
 from searchroc.descriptors.plain import words
 from searchroc.descriptors.tokens import has_wildcard_or_range, wanted_words, without_markup
 from searchroc.descriptors.unicode_rules import FUNCTION_WORDS
@@ -34,13 +34,16 @@ class Space:
         analyzer: str,
         vocabulary: Sequence[str] | None = None,
         dimensions: int | None = None,
-        version: int = NEWEST_VERSION,
+        *,
+        is_stored: bool = False,
     ) -> None:
-        self.version = version
-        self._analyze = find_analyzer(analyzer, version)
-        self._analyze_all_words = find_analyzer(analyzer, version, keep_function_words=True)
-        self._reads_syntax = builds_on_unicode(analyzer, version)
-        self._entries = self._describe_entries(vocabulary) if vocabulary else []
+        """A vocabulary that `is_stored` is never refused, even where later rules join or split its entries."""
+        self._analyze = find_analyzer(analyzer)
+        self._analyze_all_words = find_analyzer(analyzer, keep_function_words=True)
+        self._reads_syntax = builds_on_unicode(analyzer)
+        # Entries that are no descriptor of their own, under one of their parts. A text with all the parts holds them.
+        self._compounds: dict[str, list[tuple[str, set[str]]]] = {}
+        self._entries = self._describe_entries(vocabulary or [], is_stored)
         self._known = frozenset(self._entries)
         # A function word counts if the vocabulary lists it, but never by sharing a stem with an entry.
         self._listed_function_words = {
@@ -52,14 +55,6 @@ class Space:
             raise InvalidInput.at("dimensions", f"the vocabulary has {len(vocabulary)} entries; leave this out")
         self.fixed_dimensions = len(self._entries) or dimensions
         self.takes_text = bool(vocabulary) or dimensions is None
-
-    @classmethod
-    def newest(cls, analyzer: str, vocabulary: Sequence[str] | None = None, dimensions: int | None = None) -> "Space":
-        """A vocabulary that suits only the first version, such as one with both Łódź and Lodz, still gets that."""
-        try:
-            return cls(analyzer, vocabulary, dimensions)
-        except InvalidInput:
-            return cls(analyzer, vocabulary, dimensions, FIRST_VERSION)
 
     def misreads(self, query: Content, document: Content | None) -> bool:
         """Whether the query or the document holds an engine's syntax or HTML that this space takes for words."""
@@ -100,7 +95,12 @@ class Space:
         self.describe(texts, field)
 
     def _describe_within_vocabulary(self, text: str | list[str]) -> set[str]:
-        descriptors = self._analyze(text) & self._known
+        found = self._analyze(text)
+        descriptors = found & self._known
+        if self._compounds:
+            descriptors.update(
+                name for each in found for name, parts in self._compounds.get(each, ()) if parts <= found
+            )
         if listed := self._listed_function_words:
             spoken = words(text if isinstance(text, str) else " ".join(text))
             descriptors.update(listed[word] for word in spoken if word in listed)
@@ -114,19 +114,26 @@ class Space:
         positions = [position for position, bit in enumerate(bits) if bit]
         return {self._entries[position] for position in positions} if self._entries else set(map(str, positions))
 
-    def _describe_entries(self, vocabulary: Sequence[str]) -> list[str]:
+    def _describe_entries(self, vocabulary: Sequence[str], is_stored: bool) -> list[str]:
         entry_of: dict[str, str] = {}
         for position, entry in enumerate(vocabulary):
-            field = f"vocabulary[{position}]"
-            descriptors = self._analyze([entry]) or self._analyze_all_words([entry])
-            if len(descriptors) != 1:
-                cure = "use the `keyword` analyzer for phrases" if descriptors else "remove it"
-                raise InvalidInput.at(field, f"{entry!r:.80} gives {len(descriptors)} descriptors, not one; {cure}")
-            descriptor = descriptors.pop()
-            if len(descriptor) > limits.DESCRIPTOR_CHARACTERS:
-                raise _over_limit(field, f"over the limit of {limits.DESCRIPTOR_CHARACTERS} characters")
-            if descriptor in entry_of:
-                twin = entry_of[descriptor]
-                raise InvalidInput.at(field, f"{entry!r:.80} and {twin!r:.80} are one descriptor; keep only one")
+            parts = self._analyze([entry]) or self._analyze_all_words([entry])
+            descriptor = " ".join(sorted(parts))
+            if not is_stored:
+                _check_entry(f"vocabulary[{position}]", entry, parts, entry_of.get(descriptor))
+            if len(parts) != 1 or descriptor in entry_of:
+                descriptor = f"{descriptor[: limits.DESCRIPTOR_CHARACTERS - 20]} ({position})"
+                self._compounds.setdefault(min(parts, default=""), []).append((descriptor, parts))
             entry_of[descriptor] = entry
         return list(entry_of)
+
+
+def _check_entry(field: str, entry: str, parts: set[str], twin: str | None) -> None:
+    # One run of letters may be several words, as in Chinese.
+    if not parts or (len(parts) > 1 and len(words(entry)) > 1):
+        cure = "use the `keyword` analyzer for phrases" if parts else "remove it"
+        raise InvalidInput.at(field, f"{entry!r:.80} gives {len(parts)} descriptors, not one; {cure}")
+    if sum(map(len, parts)) > limits.DESCRIPTOR_CHARACTERS:
+        raise _over_limit(field, f"over the limit of {limits.DESCRIPTOR_CHARACTERS} characters")
+    if twin is not None:
+        raise InvalidInput.at(field, f"{entry!r:.80} and {twin!r:.80} are one descriptor; keep only one")

@@ -118,11 +118,11 @@ def _as_signed_key(found: re.Match[str]) -> str:
     return found[1] + ("#" if (found[2] or found[3]).lower() == "sharp" else "♭")
 
 
+# Not "who" and "will", which name things too: Doctor Who, free will.
 _LISTS = {
     "english": """
         a about an and are as at be been but by can do does for from had has have how if in into is it its of
-        on or s than that the their there these they this those to was were what when where which who why
-        will with
+        on or s than that the their there these they this those to was were what when where which why with
     """,
     "spanish": """
         a al como con de del e el en entre es esta este la las lo los o para por que se sin sobre son su sus

@@ -42,7 +42,13 @@ _RANDOM_UUID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{
 
 
 async def store_report(
-    service: Service, name: str, report: Report, caller: Caller, *, replacing: str | None = None
+    service: Service,
+    name: str,
+    report: Report,
+    caller: Caller,
+    *,
+    replacing: str | None = None,
+    version: int | None = None,
 ) -> tuple[Receipt | Acknowledgement, bool]:
     """Answers once the report is on disk, and says whether it is new. `replacing` is the id of a PUT."""
     if replacing is not None:
@@ -52,7 +58,7 @@ async def store_report(
     is_public = caller.is_public
     if is_public and report.id is not None and not _RANDOM_UUID.fullmatch(report.id):
         raise InvalidInput.at("id", "every reader shares a submit key, so its ids must be random (version 4) UUIDs")
-    submission = Submission([report], False, replacing is not None, caller)
+    submission = Submission([report], False, replacing is not None, caller, version)
     try:
         accepted = await service.intake.submit(name, submission)
     except WrongLength as error:
@@ -112,7 +118,7 @@ def count_reports(service: Service, name: str, filters: ReportFilters) -> int:
 
 
 def delete_report(service: Service, name: str, report_id: str) -> None:
-    with service.database.writing() as connection:
+    with service.database.deleting() as connection:
         ledger = ReportWriter(connection, name)
         stored = reports.by_id(connection, ledger.collection.id, [report_id]).get(report_id)
         if stored is None:

@@ -8,8 +8,9 @@ from sqlalchemy import Connection
 
 from searchroc.access.keys import Caller
 from searchroc.access.pseudonyms import Pseudonyms
+from searchroc.descriptors.analyzers import RULES_STAMP
 from searchroc.descriptors.space import Space
-from searchroc.errors import InvalidInput
+from searchroc.errors import Busy, InvalidInput
 from searchroc.reports.origins import is_assumed, origin_of, with_settled_origin
 from searchroc.schemas.base import Note
 from searchroc.schemas.reports import Report
@@ -165,6 +166,8 @@ def as_replacement_of(new: ReportRow, old: ReportRow) -> ReportRow:
         new = new._replace(scores=pack_scores(unpack_scores(old.scores) | unpack_scores(new.scores)))
     if new.reported_at is None and new.origin == "staff" and new.reporter and new.grade != old.grade:
         return new._replace(reported_at=now_micros())  # of a judge's grades on one result, the latest counts
+    if new.version is None:
+        new = new._replace(version=old.version)
     return new if new.reported_at is not None else new._replace(reported_at=old.reported_at)
 
 
@@ -222,10 +225,13 @@ class Spaces:
         if (space := self._built.get(key)) is None:
             if len(self._built) >= _MOST_KEPT:
                 self._built.clear()
+            if collection.rules_stamp != RULES_STAMP:
+                raise Busy(
+                    "another replica splits text into words by other rules; install the same versions of searchroc "
+                    "and its libraries on all of them, and restart this one"
+                )
             vocabulary = collections.vocabulary_of(connection, collection)
-            space = self._built[key] = Space(
-                collection.analyzer, vocabulary, collection.dimensions, collection.analyzer_version
-            )
+            space = self._built[key] = Space(collection.analyzer, vocabulary, collection.dimensions, is_stored=True)
         return space
 
 

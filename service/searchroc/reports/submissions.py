@@ -5,6 +5,8 @@ import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from sqlalchemy import Connection
+
 from searchroc.access.keys import LOCAL_OPERATOR, Caller
 from searchroc.access.pseudonyms import Pseudonyms
 from searchroc.descriptors.space import Space
@@ -19,7 +21,7 @@ from searchroc.reports.scoring import (
     without_future_date,
 )
 from searchroc.schemas.reports import Report
-from searchroc.storage import reports
+from searchroc.storage import credentials, reports
 from searchroc.storage.database import Database
 from searchroc.storage.group_commit import GroupWriter
 from searchroc.storage.report_writer import ReportWriter
@@ -34,6 +36,8 @@ class Submission:
     is_batch: bool = False
     may_replace: bool = False
     caller: Caller = LOCAL_OPERATOR
+    version: int | None = None
+    """Of a replacement. One that is lower than the stored report's came late, and is dropped."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +75,7 @@ class Intake:
             known = reports.by_id(connection, ledger.collection.id, {each.id for each in everything if each.id})
             for submission in submissions:
                 try:
-                    rows = self._check(submission, space, catalogue, known)
+                    rows = self._check(connection, submission, space, catalogue, known)
                 except SearchrocError as error:
                     results.append(error)
                 else:
@@ -81,7 +85,12 @@ class Intake:
         return [each if isinstance(each, SearchrocError) else Accepted(collection, *each) for each in results]
 
     def _check(
-        self, submission: Submission, space: Space, catalogue: Mapping[str, str], known: Mapping[str, Stored]
+        self,
+        connection: Connection,
+        submission: Submission,
+        space: Space,
+        catalogue: Mapping[str, str],
+        known: Mapping[str, Stored],
     ) -> list[ReportRow]:
         """Raises before anything of the submission is recorded."""
         rows = []
@@ -97,17 +106,19 @@ class Intake:
                 if old is None:
                     earlier[report_id] = with_max_grade(row)
                 else:
-                    _check_may_reuse_id(row, old, submission)
+                    _check_may_reuse_id(connection, row, old, submission)
             except SearchrocError as error:
                 raise _at_index(error, index) if submission.is_batch else error from None
-            rows.append(row)
+            rows.append(row if submission.version is None else row._replace(version=submission.version))
         return rows
 
 
-def _check_may_reuse_id(new: ReportRow, old: ReportRow, submission: Submission) -> None:
+def _check_may_reuse_id(connection: Connection, new: ReportRow, old: ReportRow, submission: Submission) -> None:
     # Before comparing, so that the answer says nothing about another caller's report.
     caller = submission.caller
-    if caller.is_public and caller.key_id != old.submitted_by:
+    # A search page whose key was replaced must still be able to change its readers' answers.
+    is_foreign = caller.is_public and caller.key_id != old.submitted_by
+    if is_foreign and not credentials.is_revoked_submit_key(connection, old.submitted_by):
         raise Forbidden("a submit key cannot use this id; make a new random UUID")
     if caller.role == "staff" and old.origin != "staff":
         raise Forbidden("a staff key cannot change a reader's report; use another id")
@@ -124,6 +135,12 @@ def _at_index(error: SearchrocError, index: int) -> SearchrocError:
     return type(error)(f"{faults[0] if faults else f'[{index}]: {error.detail}'}. Nothing was stored", faults=faults)
 
 
+def _supersedes(new: ReportRow, old: ReportRow, caller: Caller) -> bool:
+    if new.version is not None and new.version != old.version:
+        return new.version > (old.version or 0)
+    return bool(differences(new, old, is_public=caller.is_public))
+
+
 def _record(
     rows: list[ReportRow], ledger: ReportWriter, known: dict[str, Stored], submission: Submission
 ) -> tuple[list[ReportRow], list[bool]]:
@@ -132,7 +149,7 @@ def _record(
         old = known.get(row.id)
         if old is None:
             known[row.id] = ledger.add(with_max_grade(row))
-        elif submission.may_replace and differences(row, old.row, is_public=submission.caller.is_public):
+        elif submission.may_replace and _supersedes(row, old.row, submission.caller):
             known[row.id] = ledger.replace(old, with_max_grade(as_replacement_of(row, old.row)))
         created.append(old is None)
     return [known[row.id].row for row in rows], created

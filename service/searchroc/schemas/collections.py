@@ -44,8 +44,6 @@ class CollectionChange(Input):
 class Collection(Output):
     name: str
     analyzer: str
-    analyzer_version: int = 1
-    """A language builds on `plain` in version 1, and on `unicode` in version 2. Reanalyzing raises it."""
     vocabulary: list[str] | None
     dimensions: int | None
     measure: str
@@ -67,14 +65,13 @@ class CollectionList(Output):
 
 class ReanalysisOptions(Input):
     analyzer: AnalyzerName | None = None
-    """The collection's own, in its newest version, unless given."""
+    """The collection's own, unless given."""
     dry_run: StrictBool = False
     """Count the reports that would change, but change nothing."""
 
 
 class Reanalysis(Output):
     analyzer: str
-    analyzer_version: int
     changed: int
     """Reports whose descriptors are not what they were."""
     dry_run: bool

@@ -125,6 +125,11 @@ class Report(Input):
         return self
 
 
+class Replacement(Input):
+    version: Annotated[int, Field(ge=1, le=2**53)] | None = None
+    """Raise it with each change. A request with a lower one than is stored came late, and changes nothing."""
+
+
 class Counts(Output):
     a: int
     """Descriptors in both query and document."""

@@ -36,6 +36,11 @@ def revoke_key(connection: Connection, key_id: str) -> None:
     connection.execute(active.values(revoked_at=now_micros()))
 
 
+def is_revoked_submit_key(connection: Connection, key_id: str | None) -> bool:
+    revoked_at = select(api_keys.c.revoked_at).where(api_keys.c.id == key_id, api_keys.c.role == "submit")
+    return connection.scalar(revoked_at) is not None
+
+
 def revoke_keys_of(connection: Connection, collection: str) -> int:
     active = update(api_keys).where(api_keys.c.collection == collection, api_keys.c.revoked_at.is_(None))
     return connection.execute(active.values(revoked_at=now_micros())).rowcount

@@ -30,8 +30,10 @@ class CollectionRow(NamedTuple):
     pending_count: int
     descriptor_count: int
     document_count: int
-    analyzer_version: int
+    rules_stamp: int
     catalogue_side: int
+    reanalyzed_at: int | None
+    reanalyzed_reports: int | None
 
 
 class ReportRow(NamedTuple):
@@ -66,6 +68,7 @@ class ReportRow(NamedTuple):
     origin_stated: bool | None
     max_grade: float | None
     """None, before it is stored, when the caller gave no scale."""
+    version: int | None = None
 
     @property
     def pending(self) -> bool:

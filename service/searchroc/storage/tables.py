@@ -54,8 +54,11 @@ collections = Table(
     Column("pending_count", BigInteger, nullable=False, server_default="0"),
     Column("descriptor_count", BigInteger, nullable=False, server_default="0"),
     Column("document_count", BigInteger, nullable=False, server_default="0"),
-    Column("analyzer_version", Integer, nullable=False, server_default="1"),
+    Column("rules_stamp", Integer, nullable=False, server_default="1"),  # see descriptors/analyzers.py
     Column("catalogue_side", Integer, nullable=False, server_default="1"),  # 1 or -1: see catalogue_sides.py
+    # When an upgrade last gave reports other descriptors, and how many.
+    Column("reanalyzed_at", BigInteger),
+    Column("reanalyzed_reports", BigInteger),
     UniqueConstraint("name", name="collections_name"),
     sqlite_autoincrement=True,  # caches are keyed by id, so one is never reused
 )
@@ -103,6 +106,7 @@ reports = Table(
     Column("origin", Text, nullable=False, server_default="reader"),
     Column("origin_stated", Boolean),  # null if an upgrade settled it
     Column("max_grade", Double),  # of a staff grade only
+    Column("version", BigInteger),  # orders its replacements
     PrimaryKeyConstraint("collection_id", "seq", name="reports_pkey"),
     Index("reports_id", "collection_id", "id", unique=True),
     Index(
