@@ -4,12 +4,13 @@ import re
 from tests.support.server import ok
 
 
-def test_every_example_works_against_the_demo(new_demo):
+def test_every_example_works_against_the_demo_in_the_order_shown(new_demo):
     with new_demo() as server:
         paths = ok(server.http.get("/openapi.json"))["paths"]
         operations = [(method, path, each) for path, methods in paths.items() for method, each in methods.items()]
         assert len(operations) >= 40
-        for method, path, operation in sorted(operations, key=lambda each: each[0] == "delete"):
+        tags = list(dict.fromkeys(operation["tags"][0] for _, _, operation in operations))
+        for method, path, operation in sorted(operations, key=lambda each: tags.index(each[2]["tags"][0])):
             examples = {"path": {}, "query": {}}
             for parameter in operation.get("parameters", []):
                 if "example" in parameter:

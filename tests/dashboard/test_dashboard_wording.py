@@ -36,7 +36,7 @@ def test_an_old_collection_offers_its_last_week_and_an_empty_period_says_so(serv
 
 
 def test_the_overview_gives_the_apis_figures_for_the_selection(service):
-    demo, selection = Collection(service, "demo"), {"engine": "semantic", "last": "200d"}
+    demo, selection = Collection(service, "demo"), {"engine": "candidate", "last": "200d"}
     words = page_words(demo, measure="ochiai", **selection)
     area = demo.get("auc", measure="ochiai", **selection)
     sample, (low, high) = area["sample"], area["interval"]
@@ -59,9 +59,9 @@ def test_few_queries_give_a_range_and_a_caution(service):
 
 def test_a_grade_spans_its_interval(service):
     demo = Collection(service, "demo")
-    low, high = demo.get("auc", engine="semantic")["interval"]
+    low, high = demo.get("auc", engine="candidate")["interval"]
     assert 0.7 < low < high < 0.8
-    assert "relevance? Fair The area" in page_words(demo, engine="semantic")
+    assert "relevance? Fair The area" in page_words(demo, engine="candidate")
     low, high = demo.get("auc")["interval"]
     assert 0.7 < low < 0.8 < high < 0.9
     assert "relevance? Fair to good The area" in page_words(demo)
@@ -76,7 +76,7 @@ def test_a_difference_between_measures_has_the_right_sign(service):
 
 
 def test_sparse_judgements_qualify_a_difference_between_engines(service):
-    words = page_words(Collection(service, "demo"), "/engines", against="keyword")
+    words = page_words(Collection(service, "demo"), "/engines", against="live")
     assert "was never judged" in words and "higher, but see the caution" in words
 
 
@@ -124,7 +124,7 @@ def test_an_empty_service_and_an_empty_collection_show_the_next_step(sqlite_url)
         ("demo?from=2026-02-01&to=2026-01-01", 422, "swap them"),
         ("demo/queries?cursor=x", 422, "cursor"),
         ("demo/report?id=nothing", 404, "no report 'nothing'"),
-        ("demo?engine=keywrd", 200, "Did you mean 'keyword'?"),
+        ("demo?engine=candidat", 200, "Did you mean 'candidate'?"),
     ],
 )
 def test_a_mistake_in_the_address_is_a_page_that_names_it(service, address, status, advice):

@@ -79,9 +79,9 @@ def test_a_rank_filter_on_data_without_ranks_is_named(service):
 
 @pytest.mark.parametrize("page", ["/threshold", "/reports", "/query", "/record", ""])
 def test_dates_in_the_wrong_order_stay_in_the_form(service, page):
-    response = service.http.get(f"/collections/demo{page}?from=2026-02-01&to=2026-01-01&engine=keyword")
+    response = service.http.get(f"/collections/demo{page}?from=2026-02-01&to=2026-01-01&engine=live")
     assert "“From” is after “To”; swap them" in words_of(response, 422)
-    assert re.search(r'name="from"[^>]*value="2026-02-01"', response.text) and 'value="keyword"' in response.text
+    assert re.search(r'name="from"[^>]*value="2026-02-01"', response.text) and 'value="live"' in response.text
 
 
 @pytest.mark.slow

@@ -45,33 +45,33 @@ def test_markup_dollars_and_quotes_show_as_text(reader, service):
 
 
 def test_moving_the_slider_shows_what_the_api_gives_for_that_threshold(reader, service):
-    page = reader.open("/collections/demo/threshold?engine=keyword")
+    page = reader.open("/collections/demo/threshold?engine=live")
     page.get_by_role("slider").focus()
     for _ in range(4):
         page.keyboard.press("ArrowRight")
     threshold = page.get_by_role("spinbutton", name="Threshold").input_value()
     assert float(threshold) > 0.6
-    rates = Collection(service, "demo").get("error-rates", threshold=threshold, engine="keyword")
+    rates = Collection(service, "demo").get("error-rates", threshold=threshold, engine="live")
     expect(page.locator(".missed")).to_contain_text(f"{rates['false_non_matches']:,} of")
     expect(page.locator(".accepted")).to_contain_text(f"{rates['false_matches']:,} of")
     expect(page.locator(f"#plot-roc img[src$='threshold={threshold}']")).to_be_visible()
-    assert page.url.endswith(f"?engine=keyword&measure=jaccard&threshold={threshold}")
+    assert page.url.endswith(f"?engine=live&measure=jaccard&threshold={threshold}")
     assert reader.complaints == []
 
 
 def test_filters_go_in_the_address_and_follow_to_other_pages(reader):
     page = reader.open("/collections/demo/mismatches?from=2020-01-01")
     page.get_by_text("Change", exact=True).click()
-    for name, value in {"last": "30d", "engine": "semantic", "measure": "ochiai"}.items():
+    for name, value in {"last": "30d", "engine": "candidate", "measure": "ochiai"}.items():
         page.select_option(f"select[name={name}]", value)
     page.get_by_role("button", name="Apply").click()
     expect(page.locator(".chips")).to_contain_text("last 30 days")
     page.get_by_role("link", name="Queries", exact=True).click()
-    expect(page).to_have_url(f"{reader.origin}/collections/demo/queries?last=30d&engine=semantic&measure=ochiai")
+    expect(page).to_have_url(f"{reader.origin}/collections/demo/queries?last=30d&engine=candidate&measure=ochiai")
 
 
 def test_signing_in_leads_back_to_the_page_asked_for_and_signing_out_closes_it(visitor, service):
-    page, address = visitor.page, f"{service.url}/collections/demo/mismatches?engine=keyword"
+    page, address = visitor.page, f"{service.url}/collections/demo/mismatches?engine=live"
     assert page.goto(address).status == 401
     page.get_by_label("Your key").fill("mistyped")
     page.keyboard.press("Enter")

@@ -59,8 +59,8 @@ def test_every_plot_copes_with_next_to_no_data(service, reports):
 
 
 def test_a_plot_for_a_slide_carries_its_source_and_cautions(demo):
-    text = text_of(plot(demo, "roc.svg", measure="simple_matching", engine="keyword"))
-    assert "demo (simulated data) · all time · engine keyword" in text and "accepts nearly everything" in text
+    text = text_of(plot(demo, "roc.svg", measure="simple_matching", engine="live"))
+    assert "demo (simulated data) · all time · engine live" in text and "accepts nearly everything" in text
     assert "simulated" not in text_of(plot(demo, "roc.svg", captions="false"))
 
 

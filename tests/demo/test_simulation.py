@@ -110,8 +110,8 @@ def test_the_semantic_engine_is_better_on_the_same_queries(library):
     for each in library.reports:
         answers[each.engine].append(each.relevant)
         queries[each.engine].add(each.query)
-    assert np.mean(answers["semantic"]) > np.mean(answers["keyword"]) + 0.08
-    assert len(queries["semantic"] & queries["keyword"]) > 1_500
+    assert np.mean(answers["candidate"]) > np.mean(answers["live"]) + 0.08
+    assert len(queries["candidate"] & queries["live"]) > 1_500
 
 
 def test_an_engine_always_ranks_a_query_the_same_way(library):

@@ -99,7 +99,7 @@ async def get_check(name: str, params: InQuery[asked.CheckParams], request: Requ
 
 @router.get("/engines")
 @needs("read")
-@example(against="keyword")
+@example(against="live")
 async def get_engines(name: str, params: InQuery[asked.EngineParams], request: RequestContext) -> Engines:
     """How well each engine itself ranks: precision, nDCG and more."""
     return await request.analyse(engine_figures.engines, name, params)

@@ -63,7 +63,7 @@ async def get_query_set(name: str, query_set: Slug, request: RequestContext) -> 
 
 @router.delete("/{query_set}", status_code=204)
 @needs("admin")
-@example(query_set="example-log")
+@example(query_set="example")
 def delete_query_set(name: str, query_set: Slug, request: RequestContext) -> None:
     """With all its runs. Judgements are reports, and stay."""
     query_sets.delete_query_set(request.service, name, query_set)
@@ -106,7 +106,7 @@ async def make_known_items(
 
 @router.post("/{query_set}/skip")
 @needs("staff")
-@example(query_set="example", body={"query": "coral reefs"})
+@example(query_set="example-log", body={"query": "coral reefs"})
 def skip_query(name: str, query_set: Slug, body: Skip, request: RequestContext) -> SetQuery:
     """Marks a query that a judge cannot make sense of, so that a comparison passes over it; or undoes that."""
     return query_sets.skip_query(request.service, name, query_set, body)

@@ -26,7 +26,7 @@ from searchroc.web.routing import example, guarded_router, needs
 router = guarded_router("/v1/collections/{name}", "Reports")
 
 _REPORT = {"query": "soil salinity rice", "document": ["Salt tolerance in rice", "Saline soils"], "relevant": True}
-_BY_ID = {"query": "diabetes diagnosis", "document_id": "doc-00001", "relevant": True, "rank": 1, "engine": "keyword"}
+_BY_ID = {"query": "diabetes diagnosis", "document_id": "doc-00001", "relevant": True, "rank": 1, "engine": "live"}
 _STORED: dict[int | str, dict[str, Any]] = {
     201: {"model": Receipt | Acknowledgement, "description": "Stored. A submit key is told the id alone."},
     200: {"model": Receipt | Acknowledgement, "description": "The id was known: a retry, or a replacement."},

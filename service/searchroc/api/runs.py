@@ -30,7 +30,7 @@ _RESULTS = [
 
 @router.post("/query-sets/{query_set}/runs", status_code=201)
 @needs("staff", large_body=True)
-@example(query_set="example", body={"id": "example-run", "engine": "live", "results": _RESULTS})
+@example(query_set="example-log", body={"id": "example-run", "engine": "live", "results": _RESULTS})
 async def post_run(name: str, query_set: Slug, body: NewRun, request: RequestContext) -> RunReceipt:
     """What one engine answered at one time; all or nothing. A run too large for a body goes to `runs/import`."""
     with request.workload.admitted():
@@ -49,7 +49,7 @@ def list_runs(
 
 @router.post("/query-sets/{query_set}/runs/import", openapi_extra=upload_schema())
 @needs("staff")
-@example(query_set="example", body='{"engine": "new", "results": [{"query": "coral reefs", "documents": []}]}')
+@example(query_set="example-log", body='{"engine": "new", "results": [{"query": "coral reefs", "documents": []}]}')
 async def import_run(
     name: str, query_set: Slug, params: Annotated[RunImportOptions, Query()], request: RequestContext
 ) -> RunImportSummary:

@@ -10,7 +10,7 @@ from searchroc.demo.engine import SearchEngine
 from searchroc.demo.simulation import Simulation, simulate
 from searchroc.errors import Conflict, NotFound
 from searchroc.evaluation.known_items.making import make_known_items
-from searchroc.evaluation.query_sets import put_query_set, read_query_set
+from searchroc.evaluation.query_sets import list_query_sets, put_query_set, read_query_set
 from searchroc.evaluation.runs import post_run
 from searchroc.formats.reading import Reading
 from searchroc.imports.documents import import_documents
@@ -18,8 +18,11 @@ from searchroc.imports.reports import import_reports
 from searchroc.schemas.collections import NewCollection
 from searchroc.schemas.files import DocumentImportOptions, ReportImportOptions
 from searchroc.schemas.query_sets import KnownItemOptions, NewQuery, NewQuerySet
-from searchroc.schemas.reports import Report
+from searchroc.schemas.reports import LARGEST_IMPORT_ID, Report
 from searchroc.service import Service
+from searchroc.storage import imports
+from searchroc.storage.collections import find
+from searchroc.storage.rows import from_micros
 
 LOGGED_SET = "popular"
 KNOWN_ITEM_SET = "known-items"
@@ -28,7 +31,7 @@ _KNOWN_ITEMS = 120
 
 
 def load_demo(service: Service) -> None:
-    """A demo from an earlier day is simulated afresh, so that it ends today. A real collection is never touched."""
+    """A demo from an earlier day gets the days since. What its user did there stays, and so does a real collection."""
     now = datetime.now(UTC)
     try:
         existing = collections.read_collection(service, DEMO_COLLECTION)
@@ -37,9 +40,11 @@ def load_demo(service: Service) -> None:
     else:
         if not existing.simulated:
             raise Conflict(f"this database has a real collection named {DEMO_COLLECTION!r}; use another --database")
-        if existing.reports and existing.created_at.date() == now.date():
+        if (loads := _times_of_loading(service)) or existing.reports:
+            if loads and loads[-1].date() < now.date():
+                _add_days(service, loads[0], loads[-1], now)
             return
-        collections.delete_collection(service, DEMO_COLLECTION)
+        collections.delete_collection(service, DEMO_COLLECTION)  # its loading was cut short, so nobody has seen it
     simulation = simulate(now)
     collections.create_collection(service, NewCollection(name=DEMO_COLLECTION), LOCAL_OPERATOR, simulated=True)
     documents = Reading("simulation", None, enumerate(simulation.documents))
@@ -48,6 +53,30 @@ def load_demo(service: Service) -> None:
     # The reports go in last, so a demo that has them is whole.
     reports = Reading("simulation", None, enumerate([*simulation.reports, *judgements]))
     import_reports(service, DEMO_COLLECTION, ReportImportOptions(), lambda _: reports)
+
+
+def _times_of_loading(service: Service) -> list[datetime]:
+    """Of the simulated reports, which each load stores last."""
+    with service.database.reading() as connection:
+        entries = imports.page(connection, find(connection, DEMO_COLLECTION).id, before=None, limit=LARGEST_IMPORT_ID)
+    return sorted(
+        from_micros(each.imported_at) for each in entries if (each.kind, each.format) == ("reports", "simulation")
+    )
+
+
+def _add_days(service: Service, first: datetime, latest: datetime, now: datetime) -> None:
+    """The readers' answers and the nightly runs since the `latest` load."""
+    simulation = simulate(now)
+    engine = SearchEngine(simulation.documents)
+    for summary in list_query_sets(service, DEMO_COLLECTION).items:
+        if summary.created_at < first:  # the others are the user's
+            queries = [each.query for each in read_query_set(service, DEMO_COLLECTION, summary.name).queries]
+            for run in staff.simulate_runs(staff.ask(engine, queries), now, Random(1), None):
+                if run.engine == "live" and run.ran_at and run.ran_at > latest:
+                    post_run(service, DEMO_COLLECTION, summary.name, run)
+    since = (each for each in simulation.reports if each.reported_at and each.reported_at > latest)
+    reports = Reading("simulation", None, enumerate(since))
+    import_reports(service, DEMO_COLLECTION, ReportImportOptions(source=f"{now:%Y-%m-%d}"), lambda _: reports)
 
 
 def _load_runs(service: Service, simulation: Simulation, now: datetime) -> list[Report]:

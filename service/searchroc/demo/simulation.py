@@ -17,7 +17,7 @@ from searchroc.demo.topics import DISCIPLINES, SAMPLE_QUERIES, UNANSWERABLE_QUER
 from searchroc.schemas.documents import Document
 from searchroc.schemas.reports import Report
 
-ENGINES = ("keyword", "semantic")
+ENGINES = ("live", "candidate")  # as in the runs: one goes by words, the other by meaning
 PAGE_SIZE = 10
 
 
@@ -93,8 +93,8 @@ def _search(need: Need, shelves: _Shelves, random: Random) -> Search:
         overlap = sum(word in holding.text for word in query_words) / len(query_words)
         keyword_score = 4 + 4 * overlap + 12 * random.random()
         semantic_score = 0.2 + 0.4 * affinity + 0.35 * random.random()
-        results["keyword"].append(Result(holding.id, round(keyword_score, 3), usefulness))
-        results["semantic"].append(Result(holding.id, round(semantic_score, 4), usefulness))
+        results["live"].append(Result(holding.id, round(keyword_score, 3), usefulness))
+        results["candidate"].append(Result(holding.id, round(semantic_score, 4), usefulness))
     pages = {engine: sorted(found, key=lambda result: -result.score)[:PAGE_SIZE] for engine, found in results.items()}
     return Search(need.query, pages)
 
