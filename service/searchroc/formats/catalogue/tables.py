@@ -1,13 +1,13 @@
 """Documents from a table or from JSON objects, and signs that the wrong fields were read."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from searchroc.errors import Fault
+from searchroc.errors import Fault, InvalidInput
 from searchroc.formats.catalogue.details import details
 from searchroc.formats.json_records import ObjectReader, json_values
 from searchroc.formats.reading import Reading, Rows, fault_at, listed, validated
-from searchroc.formats.tables.column_names import DOCUMENT_FIELDS
+from searchroc.formats.tables.column_names import DOCUMENT_FIELDS, REPORT_FIELDS
 from searchroc.formats.tables.headers import Matcher
 from searchroc.formats.tables.table import check_header, find_table
 from searchroc.formats.tables.values import cell_id, cell_keywords, cell_text, is_missing, is_spreadsheet_error
@@ -27,6 +27,7 @@ _DETAIL_CURES = {
 def table_documents(upload: Upload[DocumentImportOptions]) -> Rows[Document]:
     matcher = Matcher(DOCUMENT_FIELDS, upload.options.columns)
     table = find_table(upload, matcher)
+    _check_is_no_log(table.layout.names, upload)
     check_header(table, matcher, upload.reading)
     headers = table.layout.headers
     for row in table.rows(upload.reading):
@@ -37,13 +38,27 @@ def table_documents(upload: Upload[DocumentImportOptions]) -> Rows[Document]:
 
 def json_documents(upload: Upload[DocumentImportOptions]) -> Rows[Document]:
     objects = ObjectReader(Matcher(DOCUMENT_FIELDS, upload.options.columns))
+    is_first = True
     for row in json_values(upload):
         if isinstance(row, Fault):
             yield row
         else:
+            if is_first and isinstance(row[1], dict):
+                _check_is_no_log(list(row[1]), upload)
+            is_first = False
             found = objects.read(*row)
             yield found if isinstance(found, Fault) else _document(row[0], *found, upload.reading)
     objects.finish(upload.reading)
+
+
+def _check_is_no_log(names: Sequence[str], upload: Upload[DocumentImportOptions]) -> None:
+    """Judgements and logs have ids and titles too, and would be stored as records."""
+    queries = Matcher(REPORT_FIELDS, None).layout(names).columns.get("query")
+    if queries and not upload.options.columns:
+        raise InvalidInput(
+            f"The file has the column {listed(queries)}, so it seems to hold judgements or searches, not a catalogue. "
+            f"Import it as those. If it is a catalogue, say `columns=ignore={queries[0]}`."
+        )
 
 
 def _document(line: int, values: Mapping[str, object], headers: Mapping[str, str], reading: Reading[Document]) -> Row:
