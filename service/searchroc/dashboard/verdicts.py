@@ -1,5 +1,6 @@
 """The answers in words. None is firmer than the analysis behind it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -81,24 +82,47 @@ def fall_of_search(shifts: list[Shift]) -> Shift | None:
     return next((shift for shift in unmended(shifts) if shift.figure != "auc"), None)
 
 
-def change(check: Check, shifts: list[Shift]) -> Verdict:
+def rise_of_search(shifts: list[Shift]) -> Shift | None:
+    """The latest change in the share found relevant, if it is a rise, and no mere recovery from a fall."""
+    shares = [shift for shift in shifts if shift.figure == "share_relevant"]
+    is_recovery = len(shares) > 1 and shares[-2].mended is not None
+    return shares[-1] if shares and shares[-1].mended is None and not is_recovery else None
+
+
+@dataclass(frozen=True)
+class Change(Verdict):
+    shifts: Sequence[Shift] = ()
+    """Those that the verdict rests on. Without any, it rests on the check. The page gives the figures of that one."""
+
+
+def change(check: Check, shifts: list[Shift]) -> Change:
     """The check forgets a fall once it is part of the baseline, so a shift outranks its all-clear."""
     if check.search_is_worse:
-        return Verdict("Search got worse", "bad")
+        return Change("Search got worse", "bad")
     if fall := fall_of_search(shifts):
-        return Verdict(f"Search got worse in {fall.at:%B %Y}, and no recovery shows", "bad")
+        return Change(f"Search got worse in {fall.at:%B %Y}, and no recovery shows", "bad", unmended(shifts))
     if check.status == "silent":
-        return Verdict("No recent reports to judge by")
+        return Change("No recent reports to judge by")
     if check.status == "insufficient_data":
-        return Verdict("Too few reports to tell")
+        return Change("Too few reports to tell")
+    if rise := rise_of_search(shifts):
+        return Change(f"Search got better in {rise.at:%B %Y}", "good", [rise, *unmended(shifts)])
+    if _has_risen(check):
+        return Change("Search got better", "good")
     if check.status == "degraded" or unmended(shifts):
         basis = "Word overlap" if any_measure(check.measure).is_counted else check.measure
-        return Verdict(f"{basis} tells less")
+        return Change(f"{basis} tells less", shifts=unmended(shifts) if check.status == "ok" else ())
     tested = [each.p_value is not None for each in check.conditions]
     if not any(tested):
-        return Verdict("Nothing to compare with yet")
-    # The check looks for a fall only, and finding none is no proof that there is none.
-    return Verdict("No clear decline", "good" if all(tested) and not check.rough else "unknown")
+        return Change("Nothing to compare with yet")
+    # Finding no fall is no proof that there is none.
+    return Change("No clear decline", "good" if all(tested) and not check.rough else "unknown")
+
+
+def _has_risen(check: Check) -> bool:
+    """By the other tail of the test for a fall, and as strictly."""
+    p_fell = next((each.p_value for each in check.conditions if each.name == "share_relevant_fell"), None)
+    return p_fell is not None and 1 - p_fell <= check.false_alarm_rate / len(check.conditions) and not check.rough
 
 
 def shift_text(shift: Shift, measure: str) -> str:
@@ -120,10 +144,10 @@ def advice(recommendation: Recommendation) -> Verdict:
     if recommendation.verdict == "insufficient_data":
         return Verdict("Too few reports to recommend anything")
     if recommendation.verdict == "keep":
-        return Verdict(f"Keep {measure} at {threshold}")
+        return Verdict(f"Keep scoring with {measure} at {threshold}")
     if measure == recommendation.current.measure:
-        return Verdict(f"Move the threshold to {threshold}", "advice")
-    return Verdict(f"Switch to {measure} at {threshold}", "advice")
+        return Verdict(f"Score with the threshold {threshold}", "advice")
+    return Verdict(f"Score with {measure} at {threshold}", "advice")
 
 
 def difference(gap: float | None, adjusted_p_value: float | None, *, doubtful: bool) -> str:

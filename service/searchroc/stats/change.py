@@ -120,7 +120,9 @@ def find_cuts(
     while len(edges) > 2:
         figures = {span: figures.get(span) or figure_of(*span) for span in pairwise(edges)}
         p_values = [
-            _p_changed(figures[start, cut], figures[cut, end], values[start:cut], values[cut:end])
+            1.0
+            if _is_displaced(values[start:end], variances[start:end], cut - start)
+            else _p_changed(figures[start, cut], figures[cut, end], values[start:cut], values[cut:end])
             for start, cut, end in zip(edges, edges[1:], edges[2:], strict=False)
         ]
         if max(p_values) <= false_alarm_rate / (len(values) - 2 * FEWEST_WEEKS + 1):
@@ -128,6 +130,15 @@ def find_cuts(
             return [Cut(week, *pair) for week, pair in zip(edges[1:], pairwise(levels), strict=False)]
         del edges[1 + int(np.argmax(p_values))]
     return []
+
+
+def _is_displaced(values: Floats, variances: Floats, cut: int) -> bool:
+    """A level that has not lasted `FEWEST_WEEKS` draws a cut to the nearest week allowed, where nothing changed."""
+    weight, total = np.cumsum(1 / variances), np.cumsum(values / variances)
+    weeks = np.arange(1, len(values))
+    saved = total[:-1] ** 2 / weight[:-1] + (total[-1] - total[:-1]) ** 2 / (weight[-1] - weight[:-1])
+    not_allowed = (np.minimum(weeks, len(values) - weeks) < FEWEST_WEEKS) & (np.abs(weeks - cut) < FEWEST_WEEKS)
+    return bool((saved[not_allowed] > saved[cut - 1] + _WORTH_TESTING).any())
 
 
 def _p_changed(before: Figure | None, after: Figure | None, earlier_weeks: Floats, later_weeks: Floats) -> float:
