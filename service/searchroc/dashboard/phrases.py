@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from datetime import date, datetime
 
 from markupsafe import Markup, escape
+from rapidfuzz.distance import Prefix
 
-from searchroc import wording
+from searchroc import limits, wording
 from searchroc.descriptors.spellings import as_line
 from searchroc.errors import Fault, SearchrocError
 from searchroc.measures import AnyMeasure
@@ -31,6 +32,14 @@ _REMEDIES = {
     Remedy.ONE_ENGINE: "Select one engine.",
     Remedy.ONLY_SHOWN: "To keep only the results shown, set “Down to rank” under Change, above.",
     Remedy.SMALLER_K: "If it shows fewer results, choose fewer top positions; otherwise judge the rest.",
+}
+_PAGES_OF_COMMANDS = {
+    "`searchroc import-documents`": "Data › Catalogue",
+    "`searchroc runs import`": "Data › Run",
+    "`searchroc queries import` or `known-items`": "Data › Search log, or Known items",
+    "`searchroc runs list`": "Runs",
+    "`searchroc keys list`": "Keys",
+    "POST /v1/collections": "Collections",
 }
 _SELECTION_NAMES = dict.fromkeys(("from", "to", "last"), "period") | {
     "engine": "engine",
@@ -90,6 +99,14 @@ def content_text(content: ContentOut, longest: int = 300) -> str:
     return as_line(text.strip() or "(empty)", longest)
 
 
+def from_the_change(content: ContentOut, other: ContentOut, longest: int = 220) -> str:
+    """A text that may be cut short, from a little before where it differs from another version."""
+    text = content_text(content, limits.TEXT_CHARACTERS)
+    same = Prefix.similarity(text, content_text(other, limits.TEXT_CHARACTERS))
+    start = text.rfind(" ", 0, same - longest // 4) + 1 if same > longest // 2 else 0
+    return ("… " if start else "") + as_line(text[start:], longest)
+
+
 def sentence(detail: str) -> str:
     """An error's detail, which starts in lower case and has no full stop."""
     return f"{detail[:1].upper()}{detail[1:]}{'' if detail.endswith(('.', '?')) else '.'}"
@@ -100,6 +117,8 @@ def complaint_text(error: SearchrocError) -> Markup:
     detail = error.detail
     for name in {fault.field for fault in error.faults if fault.field}:
         detail = re.sub(rf"(^|; )({re.escape(name)})(?=[:,] )", r"\1`\2`", detail)
+    for command, page in _PAGES_OF_COMMANDS.items():
+        detail = detail.replace(command, f"the page {page}")
     return with_code(sentence(detail))
 
 

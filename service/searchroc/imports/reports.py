@@ -33,7 +33,7 @@ from searchroc.storage import collections, earlier_versions, imports, reports
 from searchroc.storage.bulk import chunks_of_text
 from searchroc.storage.imports import ImportRow
 from searchroc.storage.report_writer import ReportWriter
-from searchroc.storage.rows import CollectionRow, ReportRow, Stored
+from searchroc.storage.rows import CollectionRow, ReportRow, Stored, pack_content
 from searchroc.storage.staging import REPORT_TABLES, DerivedIds, StagedReports, staging_connection
 
 
@@ -72,8 +72,11 @@ def import_reports(
         for chunk in chunks_of_text(tally.good_rows(reading), lambda row: (row[1].query, row[1].document)):
             # A short transaction each time, since a long one would keep SQLite's log from being recycled.
             with service.database.reading(connection):
-                catalogue = catalogue_for(connection, collection.id, (report for _, report in chunk))
-                staged.add(*_scored(service, catalogue, chunk, space, options, tally))
+                # Beside an id, a title alone only says which record is meant. The catalogue has the rest of it.
+                bare_titles = reading.columns.keys() & {"title", "keywords", "document"} == {"title"}
+                named = (_by_id_alone(report) if bare_titles else report for _, report in chunk)
+                catalogue = catalogue_for(connection, collection.id, named)
+                staged.add(*_scored(service, catalogue, chunk, space, options, tally, bare_titles=bare_titles))
             misread = [report.query for _, report in chunk if space.misreads(report.query, report.document)]
             misread_rows, misread_query = misread_rows + len(misread), misread_query or next(iter(misread), "")
         tally.fail_if_bad()
@@ -116,20 +119,33 @@ def _scored(
     space: Space,
     options: ReportImportOptions,
     tally: Tally,
+    *,
+    bare_titles: bool,
 ) -> tuple[list[tuple[DerivedIds | None, ReportRow]], list[str]]:
     rows: list[tuple[DerivedIds | None, ReportRow]] = []
     terms: list[str] = []
     source, caller = options.source, tally.caller
     for line, report in chunk:
         report_id = scoped_id(report.id, source) if source and report.id else report.id or ""
+        in_full = _by_id_alone(report) if bare_titles and report.document_id in catalogue else report
         try:
-            row = score_report(report, report_id, space, service.pseudonyms, catalogue, caller, terms)
+            row = score_report(in_full, report_id, space, service.pseudonyms, catalogue, caller, terms)
         except SearchrocError as error:
             tally.reject_line(line, error)
         else:
             caller.check_may_send(row.origin)
-            rows.append((None if report.id else derived_ids(row, source), row))
+            # A row's id depends on the file alone, whatever the catalogue held.
+            sent = (
+                row
+                if in_full is report
+                else row._replace(from_catalogue=False, document=pack_content(report.document or ""))
+            )
+            rows.append((None if report.id else derived_ids(sent, source), row))
     return rows, terms
+
+
+def _by_id_alone(report: Report) -> Report:
+    return report.model_copy(update={"document": None}) if report.document else report
 
 
 def _paired_with_stored(

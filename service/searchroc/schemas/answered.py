@@ -29,6 +29,8 @@ class WordMatch(Output):
     """A record's text against a query. Texts are cut at 500 characters, and lists at 50 words."""
 
     document: str
+    title: str
+    """The start of `document`, before its keywords."""
     shared: list[str]
     """As the query spells them."""
     missing: list[str]

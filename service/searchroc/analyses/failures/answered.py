@@ -12,7 +12,7 @@ from searchroc import limits
 from searchroc.analyses.cautions.selection import ignored_notes
 from searchroc.analyses.failures.judged import Judged
 from searchroc.analyses.selection import Selected, select_all
-from searchroc.descriptors.space import Space
+from searchroc.descriptors.space import Space, is_vector
 from searchroc.descriptors.spellings import Speller, as_line, as_typed
 from searchroc.measures import any_measure
 from searchroc.reports.filters import cursor_position, next_cursor
@@ -25,7 +25,6 @@ from searchroc.service import Service
 from searchroc.stats.arrays import Ints
 from searchroc.stats.cells import Cells
 from searchroc.stats.measures import find_measure
-from searchroc.stats.sample import numbers_in
 from searchroc.storage import documents
 from searchroc.storage.bulk import chunks, size_in_bytes
 from searchroc.storage.columns import CLICK, NOBODY, READER, STAFF
@@ -53,6 +52,16 @@ def groups_of_rows(selected: Selected, groups: list[Ints]) -> list[list[ReportRo
     rows = page_of_rows(selected, np.concatenate(groups), at_least=len(groups[0])) if groups else []
     ends = accumulate(map(len, groups))
     return [rows[end - len(group) : end] for group, end in zip(groups, ends, strict=True) if end <= len(rows)]
+
+
+def _hashed_words(selected: Selected, seqs: Ints) -> Ints:
+    """Of each report's document. Its counts would not do, since a mend may leave them as they were."""
+    c, hashes = reports.c, dict[int, int]()
+    statement = select(c.seq, c.document_descriptors).where(c.collection_id == selected.snapshot.collection.id)
+    with selected.service.database.reading() as connection:
+        for chunk in chunks(seqs.tolist()):
+            hashes |= {seq: hash(words) for seq, words in connection.execute(statement.where(c.seq.in_(chunk)))}
+    return np.array([hashes.get(seq, 0) for seq in seqs.tolist()], np.int64)
 
 
 _RECORDS_AT_ONCE = 50
@@ -85,7 +94,8 @@ class Catalogue:
             yield from (self._rescored(row, contents.get(row.document_id or "")) for row in some)
 
     def _rescored(self, row: ReportRow, content: str | None) -> ReportRow | None:
-        if content is None or row.pending or content == row.document:
+        # A report that brought its own text says nothing of what the catalogue held then.
+        if content is None or row.pending or not row.from_catalogue or content == row.document:
             return None
         today = scored_against(row, content, self.space.describe(unpack_content(content), "document"))
         return None if today.document_descriptors == row.document_descriptors else today
@@ -97,7 +107,6 @@ class Catalogue:
 
 
 _VERSIONS, _PLACINGS, _WORDS = 3, 5, 50
-_PENDING = -1  # in place of a cell
 UNRANKED = np.iinfo(np.int32).max
 
 
@@ -111,8 +120,6 @@ class Answered:
         self._seq, self._time = judged.column("seq"), judged.column("time")
         self._engine, self._rank, self._score = judged.column("engine"), judged.column("rank"), judged.detail("score")
         self._origin = judged.detail("origin")
-        is_scored = judged.position < self._selected.summary.reports
-        self._cell = np.where(is_scored, numbers_in(judged.column("cell_slot")), _PENDING)
 
     def answer_counts(self) -> Ints:
         return np.bincount(self._groups)
@@ -149,11 +156,11 @@ class Answered:
         return entries[np.argsort(-self._judged.recency[entries])]
 
     def _versions(self, group: int) -> list[Ints]:
-        """A result's reports by the counts that they were scored with, everything latest first."""
+        """A result's reports by the words that its record had, everything latest first."""
         entries = self._latest_first(group)
-        cells = self._cell[entries]
-        firsts = np.sort(np.unique(cells, return_index=True)[1])[:_VERSIONS]
-        return [entries[cells == cell] for cell in cells[firsts]]
+        words = _hashed_words(self._selected, self._seq[entries]) if len(entries) > 1 else np.zeros(1, np.int64)
+        firsts = np.sort(np.unique(words, return_index=True)[1])[:_VERSIONS]
+        return [entries[words == each] for each in words[firsts]]
 
     def _result(self, group: int, versions: list[tuple[Ints, ReportRow]], today: ReportRow | None) -> AnsweredResult:
         entries, latest = self._latest_first(group), versions[0][1]
@@ -203,8 +210,10 @@ class Answered:
     def _match(self, row: ReportRow) -> WordMatch:
         asked, held = set(unpack_descriptors(row.query_descriptors)), unpack_descriptors(row.document_descriptors)
         query, cells = unpack_content(row.query), self._catalogue.cells_of(row)
+        document = unpack_content(row.document or "")
         return WordMatch(
-            document=as_line(unpack_content(row.document or "")),
+            document=as_line(document),
+            title=as_line(document if isinstance(document, str) or is_vector(document) else document[:1]),
             shared=self._speller.spelled(asked.intersection(held), query)[:_WORDS],
             missing=self._speller.spelled(asked.difference(held), query)[:_WORDS],
             counts=Counts(a=cells.a[0], b=cells.b[0], c=cells.c[0], d=cells.d[0]),
