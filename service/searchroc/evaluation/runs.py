@@ -11,7 +11,16 @@ from searchroc import limits
 from searchroc.errors import Conflict, Fault, InvalidInput, LimitExceeded, NotFound, suggestion
 from searchroc.evaluation.query_sets import Faults, QueryIndex, position_in
 from searchroc.schemas.base import Note
-from searchroc.schemas.runs import NewRun, QueryResult, RunList, RunListOptions, RunReceipt, RunSummary
+from searchroc.schemas.runs import (
+    NewRun,
+    QueryResult,
+    Retire,
+    Retirement,
+    RunList,
+    RunListOptions,
+    RunReceipt,
+    RunSummary,
+)
 from searchroc.service import Service
 from searchroc.storage import collections, query_sets, runs
 from searchroc.storage.query_sets import QueryRow, SetRow
@@ -118,6 +127,15 @@ def accept_run(service: Service, name: str, run_id: str) -> RunSummary:
         return summary_of(connection, query_set, run)
 
 
+def retire_engine(service: Service, name: str, asked: Retire) -> Retirement:
+    with service.database.writing() as connection:
+        collection = collections.find(connection, name, lock=True)
+        if not (count := runs.retire(connection, collection, asked.engine, retired=asked.retired)):
+            advice = suggestion(asked.engine, engines) if (engines := runs.engines_of(connection, collection)) else ""
+            raise NotFound(f"collection {name!r} has no run of an engine {asked.engine!r}. {advice}".strip())
+    return Retirement(**dict(asked), runs=count)
+
+
 def delete_run(service: Service, name: str, run_id: str) -> None:
     with service.database.writing() as connection:
         runs.remove(connection, runs.find(connection, collections.find(connection, name, lock=True), run_id))
@@ -146,11 +164,11 @@ def load_set(service: Service, name: str, set_name: str) -> tuple[SetRow, list[Q
 
 
 def time_of_run(ran_at: datetime | None) -> int:
-    """A run dated far ahead would stay its engine's latest, and hide every later fault from the check."""
+    """Never later than now, or it would stay its engine's latest and hide a fault. A clock may be a time zone ahead."""
     now = now_micros()
     if ran_at is not None and to_micros(ran_at) > now + MICROS_A_DAY:
         raise InvalidInput.at("ran_at", f"{ran_at:%Y-%m-%d} is in the future; give the time when the engine was asked")
-    return now if ran_at is None else to_micros(ran_at)
+    return now if ran_at is None else min(now, to_micros(ran_at))
 
 
 def store_run(service: Service, name: str, query_set: SetRow, packed: PackedRun, heading: NewRun) -> RunSummary:
@@ -172,6 +190,7 @@ def _described(query_set: SetRow, run: RunRow, *, accepted: bool) -> RunSummary:
         engine=run.engine,
         ran_at=from_micros(run.ran_at),
         accepted=accepted,
+        retired=run.retired,
         queries=query_set.size,
         empty_queries=run.empty_queries,
         failed_queries=run.failed_queries,

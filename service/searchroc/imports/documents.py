@@ -32,6 +32,7 @@ from searchroc.storage.staged_documents import (
     Changes,
     StagedDocuments,
     keeping_earlier_versions,
+    noting_removals,
     writing_the_spare,
 )
 from searchroc.storage.staging import staging_connection
@@ -77,7 +78,8 @@ class CatalogueMerge:
             ledger = ReportWriter(self.connection, self.as_read.name)
             entry = tally.begin_writing(ledger, self.as_read, "documents", None, **described)
             changes = self._find_changes()
-            self.connection.execute(keeping_earlier_versions(entry).at_once())
+            for write in (keeping_earlier_versions(entry), noting_removals(entry)):
+                self.connection.execute(write.at_once())
             tally.scored = self._finish(ledger, entry, changes, space, by_switch=False)
             return changes
 
@@ -107,7 +109,8 @@ class CatalogueMerge:
             return self._still_holds(compared, draft, collections.find(connection, compared.name, lock=True))
 
         steps = Steps(self.database, self.connection, is_wanted)
-        for write in (keeping_earlier_versions(draft), *(writing_the_spare(draft) if by_switch else ())):
+        spare = writing_the_spare(draft) if by_switch else []
+        for write in (keeping_earlier_versions(draft), noting_removals(draft), *spare):
             if not steps.run(write):
                 break
 

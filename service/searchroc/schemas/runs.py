@@ -71,12 +71,27 @@ class RunSummary(Output):
     ran_at: datetime
     accepted: bool
     """Whether the engine's latest run is checked against this one."""
+    retired: bool
+    """Whether the engine is."""
     queries: int
     """The size of the set."""
     empty_queries: int
     failed_queries: int
     depth: int
     """The most documents that any query has."""
+
+
+class Retire(Input):
+    engine: EngineName
+    retired: StrictBool = True
+    """False brings it back."""
+
+
+class Retirement(Output):
+    engine: str
+    retired: bool
+    runs: int
+    """How many it has, on all the query sets."""
 
 
 class RunReceipt(RunSummary):

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, Select, bindparam, delete, exists, insert, select
 
 from searchroc.schemas.documents import Record
 from searchroc.storage import collections
 from searchroc.storage.bulk import CHUNK, chunks
 from searchroc.storage.catalogue_sides import id_in_use, in_catalogue
 from searchroc.storage.rows import CollectionRow, unpack_content
-from searchroc.storage.tables import documents
+from searchroc.storage.tables import documents, removed_documents
 
 _ALL = select(documents.c.id, documents.c.content).where(in_catalogue(bindparam("collection_id")))
 _BY_ID = _ALL.where(documents.c.id.in_(bindparam("ids", expanding=True)))
@@ -64,8 +64,23 @@ def put(
         if content is not None:
             row = id_in_use(collection.id), document_id, content, details, None
             connection.execute(insert(documents).values(row))
+        elif not connection.scalar(select(exists(_removed(collection.id).where(_REMOVED.id == document_id)))):
+            connection.execute(insert(removed_documents).values(collection_id=collection.id, id=document_id))
         record_change(connection, collection, added=(content is not None) - (before is not None))
     return before is not None
+
+
+_REMOVED = removed_documents.c
+
+
+def _removed(collection_id: int) -> Select[str]:
+    return select(_REMOVED.id).where(_REMOVED.collection_id == collection_id)
+
+
+def withdrawn_ids(connection: Connection, collection_id: int) -> Iterator[str]:
+    """Of the records that the catalogue held, and has lost."""
+    is_back = exists().where(in_catalogue(collection_id), documents.c.id == _REMOVED.id)
+    yield from connection.scalars(_removed(collection_id).where(~is_back).execution_options(yield_per=10 * CHUNK))
 
 
 _CITATIONS = select(documents.c.id, documents.c.content, documents.c.details)

@@ -3,14 +3,14 @@
 import secrets
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import from_json, to_json
-from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, insert, select, update
 
 from searchroc.errors import Conflict, NotFound
 from searchroc.storage.bulk import chunks, insert_rows
@@ -49,6 +49,24 @@ class Rankings:
     """NaN where the run gives none."""
     keys: NDArray[np.int64]
     """The `document_keys` of the first query's ranking, then of the second's, and so on."""
+    withdrawn: NDArray[np.int64] | int = 0
+    """How many more documents the query has, which are not scored since records have left the catalogue."""
+
+    def without(self, dropped: NDArray[np.bool_]) -> "Rankings":
+        """`dropped` has an entry for each of the `keys`. The documents below them move up."""
+        counts = np.bincount(
+            np.searchsorted(self.starts, np.flatnonzero(dropped), "right") - 1, minlength=len(self.lengths)
+        )
+        return replace(self, lengths=self.lengths - counts, keys=self.keys[~dropped], withdrawn=self.withdrawn + counts)
+
+    @property
+    def gone(self) -> NDArray[np.bool_]:
+        """The query had documents, and all are withdrawn."""
+        return (self.lengths < 1) & (self.withdrawn > 0)
+
+    @property
+    def share_withdrawn(self) -> float:
+        return float(np.sum(self.withdrawn) / max(1, np.sum(self.lengths + self.withdrawn)))
 
     @property
     def starts(self) -> NDArray[np.int64]:
@@ -57,7 +75,7 @@ class Rankings:
 
     @property
     def empty(self) -> NDArray[np.bool_]:
-        return ~self.failed & (self.lengths < 1)
+        return ~self.failed & (self.lengths + self.withdrawn < 1)
 
     def counts(self) -> dict[str, int]:
         """What a list of runs shows, and so is kept in the run's own row."""
@@ -126,6 +144,7 @@ class RunRow(NamedTuple):
     empty_queries: int
     failed_queries: int
     depth: int
+    retired: bool
 
 
 def find(connection: Connection, collection: CollectionRow, run_id: str) -> RunRow:
@@ -178,15 +197,18 @@ def create(
     if connection.scalar(taken) is not None:
         raise Conflict(f"the run {run_id!r} is stored already, and never changes; only another run needs another id")
     rankings = packed.rankings
+    of_engine = (runs.c.collection_id == query_set.collection_id) & (runs.c.engine == engine)
     statement = insert(runs).values(
         collection_id=query_set.collection_id,
         set_id=query_set.id,
         id=run_id or f"run-{secrets.token_hex(6)}",
         engine=engine,
         ran_at=ran_at,
+        retired=connection.scalar(select(exists().where(of_engine, runs.c.retired))),
         **rankings.counts(),
     )
-    run = RunRow._make(connection.execute(statement.returning(runs)).one())
+    [seq] = connection.execute(statement).inserted_primary_key or ()
+    run = RunRow(*connection.execute(select(runs).where(runs.c.seq == seq)).one())
     connection.execute(
         insert(run_rankings), {"collection_id": run.collection_id, "run_seq": run.seq, **rankings.packed()}
     )
@@ -197,6 +219,16 @@ def create(
 def accept(connection: Connection, query_set: SetRow, run: RunRow) -> None:
     highest = connection.scalar(select(func.max(runs.c.acceptance)).where(_in(query_set))) or 0
     connection.execute(update(runs).where(runs.c.seq == run.seq).values(acceptance=highest + 1))
+
+
+def engines_of(connection: Connection, collection: CollectionRow) -> list[str]:
+    return sorted(connection.scalars(select(runs.c.engine).where(runs.c.collection_id == collection.id).distinct()))
+
+
+def retire(connection: Connection, collection: CollectionRow, engine: str, *, retired: bool) -> int:
+    """Gives the number of its runs."""
+    of_engine = (runs.c.collection_id == collection.id) & (runs.c.engine == engine)
+    return connection.execute(update(runs).where(of_engine).values(retired=retired)).rowcount
 
 
 def remove(connection: Connection, run: RunRow) -> None:

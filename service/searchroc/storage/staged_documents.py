@@ -34,7 +34,7 @@ from searchroc.storage.catalogue_sides import id_in_use, in_catalogue, in_spare,
 from searchroc.storage.imports import ImportRow
 from searchroc.storage.leftovers import LargeWrite, deletion, insertion
 from searchroc.storage.staging import index_ids
-from searchroc.storage.tables import VERSION, Opaque, documents, earlier_documents, reports
+from searchroc.storage.tables import VERSION, Opaque, documents, earlier_documents, removed_documents, reports
 
 DOCUMENT_TABLES = MetaData()
 _staged = Table(
@@ -130,6 +130,13 @@ def keeping_earlier_versions(entry: ImportRow) -> LargeWrite:
     key = literal(entry.id), c.content.is_(None), literal(entry.collection_id), c.id
     old = select(*key, *documents.c[VERSION]).select_from(paired).where(c.is_stored)
     return insertion(earlier_documents, old, c.id)
+
+
+def noting_removals(entry: ImportRow) -> LargeWrite:
+    c, noted = _changes.c, removed_documents.c
+    is_noted = exists().where(noted.collection_id == entry.collection_id, noted.id == c.id)
+    removed = select(literal(entry.collection_id), c.id).where(c.content.is_(None), ~is_noted)
+    return insertion(removed_documents, removed, c.id)
 
 
 def writing_the_spare(entry: ImportRow) -> list[LargeWrite]:

@@ -152,6 +152,15 @@ documents = Table(
     sqlite_with_rowid=False,
 )
 
+# Every id that was ever removed, other than by an undo. One that the catalogue holds again is not withdrawn.
+removed_documents = Table(
+    "removed_documents",
+    metadata,
+    Column("collection_id", Integer, primary_key=True),
+    Column("id", Opaque, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
 api_keys = Table(
     "api_keys",
     metadata,
@@ -268,6 +277,7 @@ runs = Table(
     Column("empty_queries", Integer, nullable=False),
     Column("failed_queries", Integer, nullable=False),
     Column("depth", Integer, nullable=False),
+    Column("retired", Boolean, nullable=False, server_default=false()),  # alike for all of an engine's runs
     Index("runs_id", "collection_id", "id", unique=True),
     Index("runs_set", "collection_id", "set_id", "ran_at"),
     sqlite_autoincrement=True,
