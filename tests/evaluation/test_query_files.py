@@ -74,8 +74,33 @@ def test_equal_wordings_merge_under_their_commonest_spelling(collection):
     assert (summary["rows"], summary["merged"], summary["preview"][0]["query"]) == (8, 3, "soil")
 
 
-def test_the_ids_of_a_log_s_rows_do_not_keep_them_apart(books):
-    assert imported(books, "id,time,query\n1,2026-03-01,soil\n2,2026-03-01,soil\n")[1] == {"soil": 2}
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,time,query\n1,2026-03-01,soil\n2,2026-03-01,soil\n",
+        "id,query\n1,soil\n2,Soil\n",
+        "query_id,query,time\na,soil,2026-03-01\nb,soil,2026-03-01\n",
+        '{"id": 1, "query": "soil"}\n{"id": 2, "query": "soil"}\n',
+        '{"query_id": "a", "user_query": "soil"}\n{"query_id": "b", "user_query": "soil"}\n',
+    ],
+    ids=range(5),
+)
+def test_the_ids_of_a_log_s_rows_do_not_keep_them_apart(books, content):
+    assert imported(books, content)[1] == {"soil": 2}
+    assert queries_in(books)[0]["query_id"] is None
+
+
+def test_a_bare_id_names_topics_if_no_wording_repeats_or_if_it_is_said_to(books):
+    for content, params in [("1,soil\n2,rice", {}), ("1,soil\n2,soil", {"columns": "query_id=id"})]:
+        imported(books, f"id,query\n{content}", **params)
+        assert {each["query_id"] for each in queries_in(books)} == {"1", "2"}
+
+
+def test_a_log_s_parameter_can_be_named(books):
+    line = '192.0.2.9 - - [04/May/2026:10:00:00 +0000] "GET /find?words=peat+bogs HTTP/1.1" 200 51\n'
+    assert "'words'" in refused(send_queries(books, line), 422)
+    summary, counts = imported(books, line * 2, parameter="words")
+    assert (summary["format"], counts) == ("access_log", {"peat bogs": 2})
 
 
 @pytest.mark.parametrize(

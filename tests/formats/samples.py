@@ -1,16 +1,20 @@
 """Small files, and short ways to read them."""
 
 import io
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 import openpyxl
 
 from searchroc.errors import Fault
-from searchroc.formats.readers import read_documents, read_reports
+from searchroc.formats.queries.searches import Search, read_searches
+from searchroc.formats.readers import read_documents, read_queries, read_reports
 from searchroc.formats.reading import Reading
+from searchroc.formats.upload import Upload
 from searchroc.schemas.documents import Document
 from searchroc.schemas.files import DocumentImportOptions, ReportImportOptions
+from searchroc.schemas.query_sets import NewQuery, QueryImportOptions, SearchLogOptions
 from searchroc.schemas.reports import Report
 
 T = TypeVar("T")
@@ -41,6 +45,22 @@ def report_reading(
 
 def document_reading(content: str | bytes, **options: Any) -> Reading[Document]:
     return read_documents(upload(content), DocumentImportOptions(**options), max_bytes=MAX_BYTES)
+
+
+def query_reading(content: str | bytes, **options: Any) -> Reading[NewQuery]:
+    return read_queries(Upload(upload(content), QueryImportOptions(**options), MAX_BYTES))
+
+
+def search_reading(content: str | bytes, clicks: str | bytes | None = None, **options: Any) -> Reading[Search]:
+    events = None if clicks is None else upload(clicks)
+    return read_searches(upload(content), SearchLogOptions(**options), clicks=events, max_bytes=MAX_BYTES)
+
+
+def query_counts(content: str | bytes, **options: Any) -> Counter[str]:
+    counts = Counter[str]()
+    for each in records(query_reading(content, **options)):
+        counts[each.query] += each.count or 1
+    return counts
 
 
 def records(reading: Reading[T]) -> list[T]:

@@ -17,16 +17,16 @@ from searchroc.formats.queries.logs import ACCESS_LINE, SOLR_LINE, access_log_re
 from searchroc.formats.queries.records import json_records, query_from
 from searchroc.formats.queries.tables import table_records
 from searchroc.formats.queries.text import listed_records, text_records
-from searchroc.formats.queries.topics import topic_records
 from searchroc.formats.reading import Reading, Rows, numbered_by_record
 from searchroc.formats.reports.json import json_reports, opensearch_reports, quepid_json_reports, rre_reports
 from searchroc.formats.reports.relevance import noting_clicks
 from searchroc.formats.reports.tables import table_reports
 from searchroc.formats.trec.reading import trec_reports
+from searchroc.formats.trec.topics import topic_records
 from searchroc.formats.upload import Upload
 from searchroc.schemas.documents import Document
 from searchroc.schemas.files import DocumentImportOptions, ReportImportOptions
-from searchroc.schemas.query_sets import NewQuery
+from searchroc.schemas.query_sets import NewQuery, QueryImportOptions
 from searchroc.schemas.reports import Report
 
 Reader = Callable[[Upload[Any]], Rows[Any]]
@@ -55,6 +55,20 @@ def _first_lines(pattern: str) -> str:
     """Five lines, or all of a shorter file, have the pattern. A space in it stands for any spaces and tabs."""
     line = pattern.replace(" ", r"[^\S\r\n]+") + r"[^\S\r\n]*(?:[\r\n]\s*|\Z)"
     return rf"(?:{line}){{5}}|(?:{line})+\Z"
+
+
+def _qrels_reports(upload: Upload[Any]) -> Rows[Report]:
+    return trec_reports(upload, None if upload.topics is None else _topics(upload.topics, upload))
+
+
+def _topics(file: BinaryIO, qrels: Upload[Any]) -> Records:
+    """Whatever gives a query set its ids."""
+    upload = Upload(file, QueryImportOptions(encoding=qrels.options.encoding), qrels.max_bytes, is_topics=True)
+    try:
+        yield from query_records(upload)
+    except InvalidInput as error:
+        raise InvalidInput.at("topics", error.detail) from None
+    qrels.reading.notes += upload.reading.notes
 
 
 _MARC = "made of MARC records. Import it as documents"
@@ -132,13 +146,13 @@ FORMATS = {
     ),
     "beir": Format(
         r'(?i:[",;\t ]*(?:query[-_]id|corpus[-_]id|score)){3}["\t ]*(?:[\r\n]|\Z)',
-        trec_reports,
+        _qrels_reports,
         otherwise=_JUDGEMENTS,
         answers_to=("trec",),
     ),
     "trec": Format(
         _first_lines(r"\S+ (?:Q0|[\d.]+) \S+ -?[\d.]+"),
-        trec_reports,
+        _qrels_reports,
         queries=topic_records,
         otherwise="TREC qrels, not a catalogue. Import it as reports",
     ),

@@ -69,8 +69,8 @@ class TextFile:
         with self._stream(errors="replace") as stream:
             return stream.read(BLOCK).lstrip(_BOM)
 
-    def blocks(self) -> Iterator[str]:
-        with self._stream() as stream:
+    def blocks(self, errors: str = "strict") -> Iterator[str]:
+        with self._stream(errors) as stream:
             block = stream.read(BLOCK).lstrip(_BOM)
             while block:
                 yield block

@@ -58,8 +58,8 @@ class Upload(Generic[Options]):
     """Whether a cell such as 0110 is a vector."""
     topics: BinaryIO | None = None
     run: BinaryIO | None = None
-    needs_ids: bool = False
-    """Whether the file is topics, whatever it looks like."""
+    is_topics: bool = False
+    """Whether the file was sent as the topics of qrels, so that each query has an id."""
     reading: Reading[Any] = field(default_factory=lambda: Reading("", None, iter(())))
     """Where the reader leaves its notes."""
 
@@ -68,7 +68,7 @@ class Upload(Generic[Options]):
 
     @cached_property
     def text(self) -> TextFile:
-        text = self.text_of(self.file, "the file")
+        text = self.text_of(self.file, "`topics`" if self.is_topics else "the file")
         self.reading.encoding = text.encoding
         return text
 
@@ -76,5 +76,5 @@ class Upload(Generic[Options]):
         """Of the file, or of one that was sent with it."""
         text = TextFile.of(file if file is self.file else unpacked(file, self.max_bytes), self.options.encoding, label)
         if text.encoding not in ("utf-8", "utf-8-sig"):
-            self.reading.note_encoding(text.encoding, text.blocks(), label)
+            self.reading.note_encoding(text.encoding, text.blocks(errors="replace"), label)
         return text

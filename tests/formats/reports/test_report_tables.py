@@ -193,3 +193,19 @@ def test_the_order_of_day_and_month_is_never_guessed() -> None:
 @pytest.mark.parametrize("cell", ["5 03 2026", "14:30 03/04/2026", "March 2026", "14:30", "25/03/2026 14:30 IST"])
 def test_a_doubtful_or_partial_date_is_a_fault(cell: str) -> None:
     assert [fault.value for fault in faults(report_reading(dated(cell)))] == [cell]
+
+
+@pytest.mark.parametrize(
+    ("cell", "query"),
+    [
+        ('""salt marsh""', '"salt marsh"'),
+        ('birds ""salt marsh""', 'birds "salt marsh"'),
+        ('"salt marsh" birds', '"salt marsh" birds'),
+        ('"""salt marsh"", birds"', '"salt marsh", birds'),
+        ('"two """" marks"', 'two "" marks'),
+        ('a 7" record', 'a 7" record'),
+    ],
+)
+def test_quotation_marks_in_a_cell_however_they_are_written(cell, query):
+    [report] = reports(f'title,query,relevant\n"Marsh, salt",{cell},yes\n')
+    assert report.query == query and "Marsh, salt" in str(report.document)

@@ -5,8 +5,21 @@ import re
 import pytest
 
 from searchroc.errors import InvalidInput
+from searchroc.formats.text import TextFile
+from searchroc.formats.trec.runs import trec_rankings
 from searchroc.schemas.reports import Report
-from tests.formats.samples import faults, notes, records, report_reading, reports
+from tests.formats.samples import (
+    faults,
+    notes,
+    query_counts,
+    query_reading,
+    records,
+    report_reading,
+    reports,
+    saved,
+    upload,
+    workbook,
+)
 
 TOPICS = "1\tsaline soils\n"
 QRELS = "1 0 d10 2\n1 0 d9 0\n1 0 missed 1\n1 0 pooled -1\n"
@@ -61,22 +74,55 @@ def test_refusals(content: str, files: dict[str, str], message: str) -> None:
 
 
 @pytest.mark.parametrize(
-    ("topics", "is_noted"),
+    ("topics", "left_out"),
     [
-        ("query_id\tquery\tquery_class\n1\tsaline soils\tAgriculture\n", True),
-        ("class\tQuery\tID\nAgriculture\tsaline soils\t1\n", True),
-        ("1\tsaline soils\tAgriculture\n", True),
-        ("1 saline soils\t\n", False),
-        ('"1"\t"saline soils"\n', False),
-        ('id,query\n1,"saline soils"\n', False),
-        ("1\t\tsaline soils\n", False),
-        ('{"_id": "1", "text": "saline soils", "metadata": {}}\n', False),
+        ("query_id\tquery\tquery_class\n1\tsaline soils\tAgriculture\n", "query_class"),
+        ("class\tQuery\tID\nAgriculture\tsaline soils\t1\n", "class"),
+        ("1\tsaline soils\tAgriculture\n", "Agriculture"),
+        ("1 saline soils\t\n", None),
+        ('"1"\t"saline soils"\n', None),
+        ('id,query\n1,"saline soils"\n', None),
+        ("number,title\n1,saline soils\n", None),
+        ("1\t\tsaline soils\n", None),
+        ("1:saline soils\n", None),
+        ("1:3:saline soils\n", None),
+        ("<top>\n<num> Number: 001\n<title> saline soils\n<desc> Salt.\n</top>\n", None),
+        ('<topics><topic number="1"><query>saline soils</query></topic></topics>', None),
+        ('{"_id": "1", "text": "saline soils", "metadata": {}}\n', None),
+        ('[{"query_id": 1, "query": "saline soils"}]', None),
+        (saved(workbook(topics=[["Topics"], [], ["qid", "query"], [1, "saline soils"]])), None),
     ],
+    ids=range(15),
 )
-def test_a_topic_is_its_text_alone(topics: str, is_noted: bool) -> None:
+def test_a_topic_is_its_text_alone(topics, left_out):
     reading = report_reading("1 0 d1 1\n", topics=topics)
     assert [report.query for report in records(reading)] == ["saline soils"]
-    assert ("Agriculture" in notes(reading).get("topic_columns", "")) == is_noted
+    assert [left_out in message for message in notes(reading).values()] == [True] * bool(left_out)
+
+
+def test_topics_with_a_colon_make_a_query_set_too():
+    found = records(query_reading("701:salt marsh\n702:3:10 to yuma\n703:rice: a history\n"))
+    assert [(each.query_id, each.query) for each in found] == [
+        ("701", "salt marsh"),
+        ("702", "3:10 to yuma"),
+        ("703", "rice: a history"),
+    ]
+    assert query_counts("3:10 to yuma\nsalt marsh\n") == {"3:10 to yuma": 1, "salt marsh": 1}
+
+
+def test_scores_that_tie_in_single_precision_rank_alike_as_reports_and_as_a_run():
+    run = "1 Q0 a 1 20.0000002 e\n1 Q0 b 2 20.0000001 e\n1 Q0 c 3 21 e\n"
+    as_reports = reports("1 0 a 1\n1 0 b 0\n1 0 c 0\n", topics=TOPICS, run=run)
+    [as_run] = trec_rankings(TextFile.of(upload(run), None))[1]
+    # trec_eval keeps a score in a C float, so b's id decides.
+    assert [each.document_id for each in sorted(as_reports, key=lambda each: each.rank)] == as_run.ids == list("cba")
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_table_is_refused_as_a_run(separator):
+    table = "Snapshot Name,Snapshot Time,Case ID,Query Text,Doc ID,Doc Position\nold,2026-05-01,3,salt marsh,d1,1\n"
+    with pytest.raises(InvalidInput, match="a table, not a TREC run"):
+        trec_rankings(TextFile.of(upload(table.replace(",", separator)), None))
 
 
 def test_beir_s_qrels() -> None:

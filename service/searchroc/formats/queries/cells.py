@@ -41,17 +41,22 @@ def searched_words(records: Records, upload: Upload[Any]) -> Records:
     sample = [each for each in first if isinstance(each, Record) and str(each.cells.get("query") or "").strip()]
     reading, named = upload.reading, upload.options.parameter
     is_log = reading.format in ("access_log", "solr_log")
-    are_requests = bool(sample) and not is_log and _are_requests(sample, upload)
+    # A topic is kept as it is written, even if that is a URL or an address.
+    is_topics = upload.is_topics or reading.format == "trec"
+    are_requests = bool(sample) and not (is_log or is_topics) and _are_requests(sample, upload)
     addresses = events = searches = 0
     for record in chain(first, records):
-        if isinstance(record, Fault) or not isinstance(query := record.cells.get("query"), str):
+        if isinstance(record, Record) and _has_address(str(record.cells.get("query_id", ""))):
+            yield Fault("a query's id cannot be a network or e-mail address; leave that column out", line=record.line)
+            continue
+        if isinstance(record, Fault) or is_topics or not isinstance(query := record.cells.get("query"), str):
             yield record
             continue
         if are_requests:
             query = _words_of_request(query, named)
         elif not is_log and upload.options.format != "list":
             query = without_syntax(query)
-        has_address = without_addresses(query) != query or (len(query) > 30 and bool(_LOG_LINE.match(query)))
+        has_address = _has_address(query) or (len(query) > 30 and bool(_LOG_LINE.match(query)))
         addresses += has_address
         events += bool(record.cells.get("action_name"))
         # A log holds searches for nothing, but a topic needs its text.
@@ -100,11 +105,15 @@ def _are_requests(sample: list[Record], upload: Upload[Any]) -> bool:
             f"{place} seem to be a log's entries, not queries. Of logs, Apache's, nginx's and Solr's are read, "
             "in their usual layout; save another as a table with `time` and `query`."
         )
-    if sum(without_addresses(cell) != cell for cell in cells) > len(cells) / 2:
+    if sum(map(_has_address, cells)) > len(cells) / 2:
         raise InvalidInput(f"{place} seem to hold network or e-mail addresses, not queries. {cure}.")
     if named:
         raise InvalidInput.at("parameter", "the file is no log and holds no URLs; leave it out")
     return False
+
+
+def _has_address(text: str) -> bool:
+    return without_addresses(text) != text
 
 
 def _words_of_request(cell: str, named: str | None) -> str:

@@ -36,8 +36,8 @@ QUERY_FIELDS = Fields(
         "query params, params, parameters, query string",
         "query_id": "qid, topic id, id consulta",
         "count": "searches, total searches, unique searches, total unique searches, search uniques, search count, "
-        "number of searches, event count, frequency, freq, búsquedas, número de eventos, suchen, ereignisanzahl, "
-        "recherches, nombre d'événements, ricerche, conteggio eventi, pesquisas, contagem de eventos, "
+        "number of searches, event count, frequency, freq, búsquedas, número de eventos, suchen, suchanfragen, "
+        "ereignisanzahl, recherches, nombre d'événements, ricerche, conteggio eventi, pesquisas, contagem de eventos, "
         "zoekopdrachten, aantal gebeurtenissen, antal händelser, liczba zdarzeń",
         "visits": "nb_visits, unique pageviews, sessions, visitas, sesiones, visites, besuche, visite, bezoeken",
         "wanted": "",
@@ -56,6 +56,7 @@ QUERY_FIELDS = Fields(
     },
     required=[["query", "label", "request"]],
     optional=["request", "visits", "date", "time", "hits", "clicked"],
+    unread=["metadata"],
 )
 # Each gives the other field only where no column does so itself. The first has the better claim.
 _STAND_INS = {"label": "query", "request": "query", "visits": "count", "time": "date"}
@@ -78,14 +79,14 @@ _CATALOGUE = Matcher(DOCUMENT_FIELDS, None)
 class QueryMatcher(Matcher):
     """Analytics reports have many columns, and several that might be the count. The most exact one is read."""
 
-    def __init__(self, columns: str | None, *, needs_ids: bool = False) -> None:
+    def __init__(self, columns: str | None, *, is_topics: bool = False) -> None:
         super().__init__(QUERY_FIELDS, columns)
-        self._needs_ids = needs_ids
+        self._is_topics = is_topics
 
     def layout(self, names: Sequence[str]) -> Layout:
         keys = [name_key(name) for name in names]
         known = {key: field for mark, each in _KNOWN_LAYOUTS.items() if mark in keys for key, field in each.items()}
-        if self._needs_ids:
+        if self._is_topics:
             known = {"title": "label"}
         meant = [name if key in self._chosen else known.get(key, name) for key, name in zip(keys, names, strict=True)]
         found = super().layout(meant)
@@ -98,9 +99,8 @@ class QueryMatcher(Matcher):
                 else:
                     fields[at] = field
         # Beside a count or a time, an `id` numbers the log's rows, and would keep equal wordings from merging.
-        others = [at for at in found.unknown if keys[at] != "metadata"]
-        has_ids = "query_id" not in fields.values() and (self._needs_ids or len(others) == len(fields) == 1)
-        ids = [at for at in others if has_ids and _ROW_ID.fullmatch(names[at].strip())][:1]
+        has_ids = "query_id" not in fields.values() and (self._is_topics or len(found.unknown) == len(fields) == 1)
+        ids = [at for at in found.unknown if has_ids and _ROW_ID.fullmatch(names[at].strip())][:1]
         return replace(
             found,
             names=names,
@@ -123,7 +123,7 @@ class QueryMatcher(Matcher):
 
     def refuse_catalogue(self, layout: Layout) -> None:
         """A catalogue's `keywords`, `text` or `url` would pass for queries."""
-        if self._needs_ids or self.is_sure(layout) or not {"count", "hits"}.isdisjoint(layout.positions):
+        if self._is_topics or self.is_sure(layout) or not {"count", "hits"}.isdisjoint(layout.positions):
             return
         found = _CATALOGUE.layout(layout.names).headers
         if len(found) > 1 and not {"title", "author", "isbn"}.isdisjoint(found):

@@ -17,9 +17,9 @@ from searchroc.formats.upload import Upload
 ACCESS_LINE = (
     r'\[(\d\d/\w{3}/\d{4}|\d{4}-\d\d-\d\d)[:T ][^\]\n]{5,30}\][^"\n]{1,200}"((?:[^"\\\n]++|\\.)*+)" +(\d{3})\b'
 )
-SOLR_LINE = r"\d\d:\d\d:\d\d\b.{0,300}?(?: o\.a\.s\.\w| org\.apache\.solr\.| path=\S+ params=\{)"
+SOLR_LINE = r"\d\d:\d\d:\d\d\b.{0,300}?(?: o\.(?:a\.s|e\.j)\.\w| org\.apache\.solr\.| path=\S+ params=\{)"
 _ACCESS = re.compile(ACCESS_LINE)
-_SOLR_REQUEST = re.compile(r" path=(\S+) params=\{(\S*)\}(?: rid=\S+)?(?: hits=(\d+))?(?:.{0,200}? status=(-?\d+))?")
+_SOLR_REQUEST = re.compile(r" path=(\S+) params=\{([^ ]*)\}(?: rid=\S+)?(?: hits=(\d+))?(?:.{0,200}? status=(-?\d+))?")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _ROBOT = re.compile(
     r"(?<!cu)bot\b|bot_|crawl|spider|slurp|scrap|https?://|headless|externalhit|externalagent|googleother|monitor|"
@@ -92,10 +92,9 @@ def _records(upload: Upload[Any], parse: Callable[[str], _Request | None], kind:
             unread, first_unread = unread + 1, first_unread or number
         elif request.is_wanted:
             parameters = query_string(request.query_string)
-            if not (name := query_parameter(parameters, named)):
-                if not used and len(others) < _SUGGESTED_NAMES:
-                    others.update(filter(_PARAMETER_NAME.fullmatch, parameters))
-            elif is_new_search(request.path, parameters):
+            if not used and len(others) < _SUGGESTED_NAMES:
+                others.update(filter(_PARAMETER_NAME.fullmatch, parameters))
+            if (name := query_parameter(parameters, named)) and is_new_search(request.path, parameters):
                 words = words_in(parameters[name])
                 if 0 < len(words) <= limits.QUERY_CHARACTERS and "\0" not in words:
                     used[name] += 1

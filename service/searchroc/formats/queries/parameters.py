@@ -23,8 +23,9 @@ _OTHER_PATH = re.compile(
 _SYNTAX = re.compile(
     r"^\{![^}]*\}|^\w+,(?:contains|exact|begins_with),|,AND$|\b[\w-]{2,20}(?:,(?:wrdl|phr|ext|rtrn))+[:=] ?"
 )
-_LOOK_UP = re.compile(r"\*(?::\*)?$|\(?id:")  # of every record, or of one by its id
-_YAML_PAIR = re.compile(r"^:?([\w.]+): +(.*?)\r?$", re.MULTILINE)
+# A request for every record or for one by its id, and a query that a front end has built with boosts.
+_NOT_TYPED = re.compile(r'^\*(?::\*)?$|^\(?id:|\{!|[)"]\^\d')
+_YAML_PAIR = re.compile(r"^:?([\w.]+): +([^!|>\s].*(?:\n +.*)*)", re.MULTILINE)
 _QUERY_STRING = re.compile(r"(?:(?:GET |POST )?([^\s?]*)\?)?([\w.%\[\]-]+=[^\r\n]*?)(?: HTTP/[\d.]+)?")
 
 Parameters = Mapping[str, str]
@@ -46,7 +47,7 @@ def query_string(text: str) -> Parameters:
 def request_in(cell: str) -> tuple[str, Parameters] | None:
     """The path and parameters in a URL, a query string, a JSON object, or YAML as Blacklight stores it."""
     if cell.startswith("---") and "\n" in cell:
-        return "", escaped({name: _yaml_text(value) for name, value in _YAML_PAIR.findall(cell)})
+        return "", escaped({name: _yaml_text(" ".join(value.split())) for name, value in _YAML_PAIR.findall(cell)})
     if cell.startswith("{"):
         with suppress(ValueError, RecursionError):
             return "", escaped(json.loads(cell))
@@ -75,12 +76,13 @@ def query_parameter(parameters: Parameters, named: str | None) -> str | None:
 
 
 def is_new_search(path: str, parameters: Parameters) -> bool:
-    """Not a later page, an asset, a suggestion while typing, or a request that an engine makes of itself."""
+    """Not a later page, an asset, a suggestion while typing, an engine's request to itself, or a query of a run."""
     for name in _PAGING.intersection(parameters):
         if parameters[name].isdecimal() and parameters[name].lstrip("0") not in ("", "1"):
             return False
     return not (
         parameters.get("event") in ("firstSearcher", "newSearcher")
+        or parameters.get("rid") == "searchroc"
         or parameters.get("isshard") == "true"
         or parameters.get("rows") == "0"
         or parameters.get("cursormark", "*") not in ("*", "%2A")
@@ -96,7 +98,7 @@ def words_in(value: str) -> str:
     except UnicodeDecodeError:  # a browser sends a form in the encoding of its page
         words = written.decode("cp1252", errors="replace")
     words = without_syntax(words)
-    return "" if _LOOK_UP.match(words) else words
+    return "" if _NOT_TYPED.search(words) else words
 
 
 def without_syntax(query: str) -> str:

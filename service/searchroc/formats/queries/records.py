@@ -45,7 +45,7 @@ def json_records(upload: Upload[Any]) -> Records:
 
 
 def _json_records(upload: Upload[Any]) -> Records:
-    matcher = QueryMatcher(upload.options.columns, needs_ids=upload.needs_ids)
+    matcher = QueryMatcher(upload.options.columns, is_topics=upload.is_topics)
     objects = ObjectReader(matcher)
 
     @lru_cache(maxsize=64)

@@ -55,7 +55,7 @@ def without_summaries(records: Records, reading: Reading[Any]) -> Records:
     left_out: dict[str, None] = {}
     above, last = _Above(), None
     for record in records:
-        if isinstance(record, Record) and _is_named_as_summary(record):
+        if isinstance(record, Record) and _is_named_as_summary(record, last):
             if len(left_out) < 10:
                 left_out[record.cells["query"].strip()] = None
             continue
@@ -74,15 +74,15 @@ def without_summaries(records: Records, reading: Reading[Any]) -> Records:
         reading.note("summary_rows", message)
 
 
-def _is_named_as_summary(record: Record) -> bool:
+def _is_named_as_summary(record: Record, previous: Record | None) -> bool:
     if not isinstance(query := record.cells.get("query"), str):
         return False
     query = query.strip()
     if "count" not in record.cells:
         return bool(_PLACEHOLDER.fullmatch(query))
-    return bool(
-        _TOTAL.fullmatch(query) or _IN_BRACKETS.fullmatch(query) or (_REST.fullmatch(query) and _is_matomo(record))
-    )
+    if _TOTAL.fullmatch(query):
+        return not previous or _count(record) >= _count(previous)
+    return bool(_IN_BRACKETS.fullmatch(query) or (_REST.fullmatch(query) and _is_matomo(record)))
 
 
 def _is_matomo(record: Record) -> bool:

@@ -1,7 +1,7 @@
 """Finds the table of searches in a report, which may have titles, footers and tables of other things."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
@@ -42,8 +42,9 @@ class _ReportTable(Table):
 
 
 def table_records(upload: Upload[Any]) -> Records:
-    matcher, reading = QueryMatcher(upload.options.columns, needs_ids=upload.needs_ids), upload.reading
-    table = cast(_ReportTable, find_table(upload, matcher, partial(_searches_table, upload=upload)))
+    matcher, reading = QueryMatcher(upload.options.columns, is_topics=upload.is_topics), upload.reading
+    title = None if reading.format == "xlsx" else upload.options.sheet
+    table = cast(_ReportTable, find_table(upload, matcher, partial(_searches_table, wanted=title)))
     matcher.refuse_catalogue(table.layout)
     if table.doubt:
         raise InvalidInput(table.doubt)
@@ -58,7 +59,7 @@ def table_records(upload: Upload[Any]) -> Records:
     return without_summaries(records, reading)
 
 
-def _filled(cells: list[str]) -> list[str]:
+def _filled(cells: Sequence[str]) -> list[str]:
     return [text for cell in cells if (text := cell.strip())]
 
 
@@ -70,7 +71,7 @@ def headings(rows: list[list[str]], matcher: QueryMatcher) -> Iterator[_Heading]
         if filled and (is_after_gap or (not is_in_table and row < bounds.HEADER_ROWS)):
             layout = matcher.layout(cells[: bounds.COLUMNS + 1])
             is_named = not matcher.missing(layout) and not filled[0].startswith("# ")
-            if is_named or (is_after_gap and len(filled) > 1 and not _has_digits(filled)):
+            if is_named or (is_after_gap and len(filled) > 1 and not has_digits(filled)):
                 yield _Heading(row, layout, titles[-bounds.HEADER_ROWS :])
                 is_in_table = is_named and len(filled) > 1
         if len(filled) > 1 and not filled[0].startswith("# "):
@@ -80,41 +81,53 @@ def headings(rows: list[list[str]], matcher: QueryMatcher) -> Iterator[_Heading]
             is_after_gap = True
 
 
-def _has_digits(cells: list[str]) -> bool:
+def has_digits(cells: list[str]) -> bool:
     return any(map(str.isdigit, "".join(cells)))
+
+
+def _names_searches(title: str) -> bool:
+    return bool(_SEARCH.search(key := name_key(title)) and _WORDS.search(key))
 
 
 def _merit(heading: _Heading, matcher: QueryMatcher) -> tuple[int, ...]:
     """Whether the table is surely of searches; then what tells it from its neighbours."""
-    layout, title = heading.layout, name_key("".join(heading.titles[-1:]))
-    is_other = bool(_OTHER_REPORT.search(title))
-    is_titled = bool(_SEARCH.search(title) and _WORDS.search(title))
-    is_site_search = "nb_pages_per_search" in layout.names  # Matomo's, in any language
-    is_sure = matcher.is_sure(layout) or ((is_titled or is_site_search) and not is_other)
-    is_whole = any(map(_EVERYONE.search, heading.titles))
-    return is_sure, not is_other, is_titled + is_site_search, is_whole
+    title = "".join(heading.titles[-1:])
+    is_other = bool(_OTHER_REPORT.search(name_key(title)))
+    signs = _names_searches(title) + ("nb_pages_per_search" in heading.layout.names)  # Matomo's, in any language
+    if matcher.is_sure(heading.layout):
+        return True, not is_other, 3, any(map(_EVERYONE.search, heading.titles))
+    return bool(signs) and not is_other, not is_other, signs
 
 
-def _searches_table(grid: Grid, matcher: QueryMatcher, upload: Upload[Any]) -> Table | None:
+def _searches_table(grid: Grid, matcher: QueryMatcher, wanted: str | None) -> Table | None:
     top = list(islice(grid, bounds.REPORT_ROWS))
-    found = list(headings([cells for _, cells in top], matcher))
+    rows = [cells for _, cells in top]
+    found = list(headings(rows, matcher))
     usable = [each for each in found if not matcher.missing(each.layout)]
     # A title such as "Search terms" names the query's column too.
-    usable = [each for each in usable if len(_filled(list(each.layout.names))) > 1] or usable[:1]
-    wanted = upload.reading.format != "xlsx" and upload.options.sheet
-    if wanted:
-        usable = [each for each in usable if name_key(wanted) in map(name_key, each.titles)] or usable
-    if not (best := max(usable, key=lambda each: _merit(each, matcher), default=next(iter(found), None))):
+    usable = [each for each in usable if len(_filled(each.layout.names)) > 1] or usable[:1]
+    named = [each for each in usable if wanted and name_key(wanted) in map(name_key, each.titles)]
+    if not (best := max(named or usable, key=lambda each: _merit(each, matcher), default=next(iter(found), None))):
         return None
-    doubt, titles = None, [title for each in usable for title in each.titles[-1:]]
-    is_alone = sum(bool(each.titles) for each in found) < 2
-    if wanted and name_key(wanted) not in map(name_key, best.titles):
-        doubt = f"No table has the title {listed([wanted])}. Leave `sheet` out, or give a title as the file has it."
-    elif usable and not (wanted or is_alone or _merit(best, matcher)[0]):
-        doubt = f"No table is plainly one of searches. If one of {listed(titles)} is, name it with `sheet`."
-    body = chain(top[best.row + 1 :], grid)
-    is_first = not usable or best is usable[0]
+    doubt = None
+    if usable and not named and (wanted or _is_in_doubt(best, found, rows, matcher)):
+        titles = listed(title for each in usable for title in each.titles[-1:]) or "none"
+        doubt = f"It is not plain which table holds the searches. Their titles are {titles}; name one with `sheet`."
+    body, is_first = chain(top[best.row + 1 :], grid), not usable or best is usable[0]
     return _ReportTable(top[best.row][0], best.layout, body, titles=best.titles, is_first=is_first, doubt=doubt)
+
+
+def _is_in_doubt(best: _Heading, found: list[_Heading], rows: list[list[str]], matcher: QueryMatcher) -> bool:
+    """A column such as `label` may be of anything, if the report has other tables."""
+    if matcher.is_sure(best.layout) or not best.titles:
+        return False
+    others = [each for each in found if each.titles and _title(each.titles[-1]) != _title(best.titles[-1])]
+    if (merit := _merit(best, matcher))[0]:
+        return any(_merit(each, matcher) == merit for each in others)
+    # An empty table leaves only its title.
+    elsewhere = map(_filled, rows[: max(best.row - 2, 0)] + rows[best.row :])
+    has_empty = any(rows[best.row - 1]) and any(len(each) == 1 and _names_searches(each[0]) for each in elsewhere)
+    return has_empty or any(len(_filled(each.layout.names)) > 1 for each in others)
 
 
 def _own_rows(table: _ReportTable, reading: Reading[Any]) -> Grid:
@@ -134,15 +147,15 @@ def _own_rows(table: _ReportTable, reading: Reading[Any]) -> Grid:
             held += [(line, cells)] if filled and len(held) < bounds.HEADER_ROWS else []
         elif RULE.fullmatch(filled[0]) and all(map(RULE.fullmatch, filled)):
             continue
-        elif len(cells) > width and not cells[query_at].strip() and not _has_digits(filled[-1:]):
+        elif len(cells) > width and not cells[query_at].strip() and not has_digits(filled[-1:]):
             continue  # Google Analytics names its total in a cell beyond the header
         elif is_after_gap and needs_figures and len(filled) == 1 and len(held) < bounds.HEADER_ROWS:
             held.append((line, cells))
         else:
             if is_after_gap:
                 # A header comes again on each page of a report, under the same titles or none.
-                is_retitled = any(_filled(each)[0] not in table.titles for _, each in held)
-                if is_retitled if filled == names else needs_figures and not _has_digits(filled):
+                is_retitled = not {_title(_filled(each)[0]) for _, each in held} <= set(map(_title, table.titles))
+                if is_retitled if filled == names else needs_figures and not has_digits(filled):
                     message = f"Another table begins on line {line:,}, with {listed(filled[:3])}. It was not read."
                     reading.note_once("other_tables", message)
                     return
@@ -151,6 +164,11 @@ def _own_rows(table: _ReportTable, reading: Reading[Any]) -> Grid:
             yield line, cells
     if footer := _uncommented(held):
         reading.note_once("other_tables", f"The text below the table, from line {footer[0][0]:,}, was not read.")
+
+
+def _title(text: str) -> str:
+    """Without a page's number. In a comment, Google Analytics gives the dates that tell its tables apart."""
+    return text if text.startswith("#") else re.sub(r"\d+", "", text)
 
 
 def _uncommented(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:

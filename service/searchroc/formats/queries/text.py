@@ -1,7 +1,7 @@
 """Tells apart the plain-text files of queries: a list, TREC topics, and a table with or without a header."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice, pairwise, takewhile
 from typing import Any
 
@@ -9,11 +9,11 @@ from searchroc.errors import Fault, InvalidInput
 from searchroc.formats import bounds
 from searchroc.formats.queries.columns import QueryMatcher, Record, Records
 from searchroc.formats.queries.summaries import without_summaries
-from searchroc.formats.queries.tables import RULE, headings, table_records
-from searchroc.formats.queries.topics import WITH_COLON, topic_records
+from searchroc.formats.queries.tables import RULE, has_digits, headings, table_records
 from searchroc.formats.reading import shown
 from searchroc.formats.tables.delimited import SEPARATORS, top_rows
 from searchroc.formats.text import BLOCK
+from searchroc.formats.trec.topics import WITH_COLON, topic_records
 from searchroc.formats.upload import Upload
 
 _COUNT_FIRST = re.compile(r" +(?P<count>\d+)[ \t](?P<query>.*)")  # as `sort | uniq -c` writes
@@ -46,19 +46,21 @@ def _is_content(line: str) -> bool:
 
 
 def _grids(lines: list[str]) -> list[list[list[str]]]:
-    return [[cells for _, cells in top_rows("\n".join(lines), separator)] for separator in SEPARATORS]
+    return [
+        [cells for _, cells in top_rows("\n".join(lines[: bounds.REPORT_ROWS]), separator)] for separator in SEPARATORS
+    ]
 
 
 def _reader_for(head: list[str], upload: Upload[Any]) -> Callable[[Upload[Any]], Records]:
-    matcher = QueryMatcher(None, needs_ids=upload.needs_ids)
+    matcher = QueryMatcher(None, is_topics=upload.is_topics)
     if upload.options.format or upload.options.columns or any(_has_header(grid, matcher) for grid in _grids(head)):
         return table_records
-    if upload.needs_ids:
+    if upload.is_topics:
         return topic_records
     if not (lines := list(islice(filter(_is_content, head), 2 * bounds.HEADER_ROWS))):
         return listed_records
     grids = _grids(lines)
-    for cells in (cells for grid in grids for cells in grid[:_TITLE_LINES]):
+    for cells in (cells for grid in grids if _most(len(each) > 1 for each in grid) for cells in grid[:_TITLE_LINES]):
         matcher.refuse_catalogue(matcher.layout(cells[: bounds.COLUMNS]))
     if heading := _heading_line(head, matcher):
         return lambda upload: _under_a_heading(upload, heading)
@@ -81,7 +83,7 @@ def _reader_for(head: list[str], upload: Upload[Any]) -> Callable[[Upload[Any]],
         return lambda upload: without_summaries(_counted(upload, _COUNT_LAST), upload.reading)
     if all_fit(_TOPIC) and all(re.match(r"\S*\d", line) for line in lines):
         return topic_records
-    has_tabs = sum("\t" in line.strip() for line in lines) > len(lines) / 2
+    has_tabs = _most("\t" in line.strip() for line in lines)
     is_tight = len(lines) >= _TELLING_LINES and all(_TIGHT.match(line) for line in lines)
     if any(map(_has_number_column, grids)) or has_tabs or is_tight:
         raise _unclear(lines[0], "The file looks like a table, but no column has a name such as `query`")
@@ -93,10 +95,16 @@ def _has_header(grid: list[list[str]], matcher: QueryMatcher) -> bool:
     for row, layout, _ in headings(grid, matcher):
         if len(layout.names) > 1 and not matcher.missing(layout):
             below = list(takewhile(any, grid[row + 1 : row + bounds.HEADER_ROWS]))
-            is_plain = len(layout.fields) > 1 and (row == 0 or not below or matcher.is_sure(layout))
-            if is_plain or sum(len(each) > 1 for each in below) > len(below) / 2:
+            if row == 0 or matcher.is_sure(layout):
+                if len(layout.fields) > 1 or _most(len(each) > 1 for each in below):
+                    return True
+            elif _most(len(each) > 1 and has_digits(each) for each in below):
                 return True
     return False
+
+
+def _most(facts: Iterable[bool]) -> bool:
+    return sum(1 if fact else -1 for fact in facts) > 0
 
 
 def _heading_line(head: list[str], matcher: QueryMatcher) -> int | None:
@@ -114,8 +122,8 @@ def _is_wide(grid: list[list[str]]) -> bool:
 
 
 def _has_number_column(grid: list[list[str]]) -> bool:
-    with_number = sum(len(cells) > 1 and any(map(_NUMBER_CELL.fullmatch, cells)) for cells in grid)
-    return len(grid) >= _TELLING_LINES and with_number > len(grid) / 2
+    with_number = (len(cells) > 1 and any(map(_NUMBER_CELL.fullmatch, cells)) for cells in grid)
+    return len(grid) >= _TELLING_LINES and _most(with_number)
 
 
 def _unclear(line: str, reason: str) -> InvalidInput:

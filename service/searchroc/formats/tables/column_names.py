@@ -66,7 +66,3 @@ DOCUMENT_FIELDS = Fields(
         "identifier.uri": "link",
     },
 )
-TOPIC_FIELDS = Fields(
-    synonyms={"query_id": "id, qid, topic, topic id, number", "query": "query text, text, title, question"},
-    required=[["query_id"], ["query"]],
-)

@@ -2,8 +2,8 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from searchroc.errors import InvalidInput
 from searchroc.formats import bounds
@@ -14,6 +14,7 @@ from searchroc.formats.text import TextFile, too_long
 SEPARATORS = ",;\t|"
 Grid = Iterator[tuple[int, list[str]]]
 """Rows of cells, each with its line."""
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 
 # The module's limit is process-wide, and below the size of a valid report.
 csv.field_size_limit(max(csv.field_size_limit(), bounds.RECORD_CHARACTERS))
@@ -22,7 +23,7 @@ csv.field_size_limit(max(csv.field_size_limit(), bounds.RECORD_CHARACTERS))
 def top_rows(head: str, separator: str) -> Grid:
     """A forgiving look at the first rows, to try a separator."""
     reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
-    return enumerate(islice(reader, bounds.HEADER_ROWS), 1)
+    return enumerate(reader, 1)
 
 
 def delimited_rows(text: TextFile, separator: str) -> Grid:
@@ -46,7 +47,9 @@ def delimited_rows(text: TextFile, separator: str) -> Grid:
     reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         try:
-            yield first_line, next(reader)
+            cells = next(reader)
+            is_in_doubt = len(row_lines) == 1 and separator != "\t" and '""' in row_lines[0] and '""' in " ".join(cells)
+            yield first_line, _loosely_quoted(row_lines[0], separator) if is_in_doubt else cells
         except StopIteration:
             return
         except csv.Error:
@@ -61,10 +64,18 @@ def delimited_rows(text: TextFile, separator: str) -> Grid:
 
 
 def _loosely_quoted(line: str, separator: str) -> list[str]:
-    """The cells of a line with text after a closing quotation mark, such as a typed phrase search."""
+    """The cells of a line with quotation marks in a cell that they do not enclose, such as a typed phrase search."""
     if separator == "\t":
         return line.rstrip("\r\n").split("\t")
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    cell = rf"[{separator}] *((?:{_QUOTED.pattern})?[^{separator}]*)"
+    return [_unquoted(each, is_padded=separator == "|") for each in re.findall(cell, separator + line.rstrip("\r\n"))]
+
+
+def _unquoted(cell: str, *, is_padded: bool) -> str:
+    """Quepid doubles quotation marks without enclosing the cell. A database's client pads cells, and does neither."""
+    if _QUOTED.fullmatch(cell if is_padded else cell.rstrip()):
+        return cell.rstrip()[1:-1].replace('""', '"')
+    return cell if '"' in cell.replace('""', "") else cell.replace('""', '"')
 
 
 MARK = "'"

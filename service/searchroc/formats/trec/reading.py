@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from searchroc.errors import Fault, InvalidInput
-from searchroc.formats.reading import Rows, listed, scratch_database, shown, validated
+from searchroc.formats.queries.columns import Records
+from searchroc.formats.reading import Rows, listed, refusal, scratch_database, shown, validated
 from searchroc.formats.reports.relevance import Relevance
 from searchroc.formats.text import TextFile
 from searchroc.formats.trec.qrels import qrels_rows
-from searchroc.formats.trec.runs import bad_run_line, finite, run_lines
-from searchroc.formats.trec.topics import bad_line, read_topics
+from searchroc.formats.trec.runs import bad_run_line, finite, ranked, run_lines
 from searchroc.formats.upload import Upload
 from searchroc.schemas.files import ReportImportOptions
 from searchroc.schemas.reports import Report
@@ -24,22 +24,17 @@ _TABLES = """
         topic TEXT, document TEXT, score REAL, line INT, rank INT, judged INT, PRIMARY KEY (topic, document)
     ) WITHOUT ROWID;
 """
-# trec_eval ignores a run's own rank column.
-_RANK = """
-    REPLACE INTO run SELECT topic, document, score, line,
-        row_number() OVER (PARTITION BY topic ORDER BY score DESC, document DESC), 0 FROM run
-"""
 
 
-def trec_reports(upload: Upload[ReportImportOptions]) -> Iterator[Row]:
-    if upload.topics is None:
+def trec_reports(upload: Upload[ReportImportOptions], topics: Records | None) -> Iterator[Row]:
+    if topics is None:
         raise InvalidInput(
             "TREC qrels name their queries only by id. Send the queries' text too, as `topics`: "
-            "a file with an id, a tab and the text on each line, or BEIR's queries.jsonl."
+            "TREC's topics, a table of ids and queries, or BEIR's queries.jsonl."
         )
     with scratch_database() as database:
         index = _Index(database, upload)
-        index.load_topics(upload.text_of(upload.topics, "`topics`"))
+        index.load_topics(topics)
         if upload.run is not None:
             index.load_run(upload.text_of(upload.run, "`run`"))
         yield from index.judged(qrels_rows(upload))
@@ -58,11 +53,17 @@ class _Index:
         self._relevance = Relevance(upload)
         self._topic_text = lru_cache(maxsize=16)(self._look_up_topic)
 
-    def load_topics(self, topics: TextFile) -> None:
-        for number, topic, text in read_topics(topics, self._reading):
+    def load_topics(self, topics: Records) -> None:
+        """A bad topic is never skipped, since it changes other lines' reports."""
+        for row in topics:
+            if isinstance(row, Fault):
+                raise refusal(Fault(row.message, "topics", row.line, value=row.value))
+            topic, text = (str(row.cells.get(field, "")).strip() for field in ("query_id", "query"))
+            if not (topic and text):
+                raise refusal(Fault("a topic needs an id and its text", "topics", row.line, value=shown(topic or text)))
             self._execute("INSERT OR IGNORE INTO topics VALUES (?, ?)", (topic, text))
             if self._look_up_topic(topic) != text:
-                raise bad_line("topics", number, topic, "an earlier line has this id; keep one of the two")
+                raise refusal(Fault("an earlier line has this id; keep one", "topics", row.line, value=shown(topic)))
 
     def load_run(self, run: TextFile) -> None:
         tag = None
@@ -75,7 +76,10 @@ class _Index:
                 raise bad_run_line("run", number, parts, message) from None
         if tag is None:
             raise InvalidInput.at("run", "the file is empty; send a run with results, or none")
-        self._execute(_RANK)
+        for (topic,) in self._execute("SELECT DISTINCT topic FROM run").fetchall():
+            ids, scores = zip(*self._execute("SELECT document, score FROM run WHERE topic = ?", (topic,)), strict=True)
+            for rank, (document, _) in enumerate(ranked(ids, scores), 1):
+                self._execute("UPDATE run SET rank = ? WHERE topic = ? AND document = ?", (rank, topic, document))
         self._engine = self._engine or tag
         self._has_run = True
 

@@ -1,8 +1,9 @@
 """A TREC run: its lines, and one ranking for each topic."""
 
 import math
+import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from searchroc import limits
 from searchroc.errors import Fault, InvalidInput, LimitExceeded
 from searchroc.formats.reading import listed, refusal, shown
 from searchroc.formats.text import TextFile
+
+_RUN_LINE = re.compile(r"\s*\S+\s+\S+\s+\S+\s+[-+]?\d")
+_CELLS = re.compile(r"[,;|\t]")
 
 
 class Ranking(NamedTuple):
@@ -38,6 +42,9 @@ def run_lines(text: TextFile, file: str | None = None) -> Iterator[tuple[int, li
     for number, line in text.lines():
         if not (parts := line.split()) or parts[0].startswith("#"):
             continue
+        if first_tag is None and not _RUN_LINE.match(line) and _CELLS.search(line):
+            message = "the file is a table, not a TREC run; write `topic Q0 document rank score tag` on each line"
+            raise bad_run_line(file, number, parts, message)
         if len(parts) < 6:
             qrels = "this looks like qrels, which are judgements. In a run, " if len(parts) == 4 else ""
             raise bad_run_line(file, number, parts, f"{qrels}write `topic Q0 document rank score tag` on each line")
@@ -70,7 +77,7 @@ def trec_rankings(text: TextFile) -> tuple[str, Iterator[Ranking]]:
         topic.scores.append(score)
     if tag is None:
         raise InvalidInput("The file is empty; a run has `topic Q0 document rank score tag` on each line.")
-    return tag, (_ranked(name, topics.pop(name)) for name in list(topics))
+    return tag, (_ranking(name, topics.pop(name)) for name in list(topics))
 
 
 def finite(text: str) -> float | None:
@@ -85,7 +92,11 @@ def bad_run_line(file: str | None, number: int, parts: list[str], message: str) 
     return refusal(Fault(message, field=file, line=number, value=shown(" ".join(parts))))
 
 
-def _ranked(name: str, topic: _Topic) -> Ranking:
+def ranked(ids: Sequence[str], scores: Sequence[float]) -> list[tuple[str, float]]:
     """As trec_eval, which ignores the rank column: by score in single precision and then by id, both descending."""
-    ranked = sorted(zip(array("f", topic.scores), topic.ids.decode().split(), topic.scores, strict=True), reverse=True)
-    return Ranking(topic.line, name, [document for _, document, _ in ranked], [score for _, _, score in ranked])
+    return [each[1:] for each in sorted(zip(array("f", scores), ids, scores, strict=True), reverse=True)]
+
+
+def _ranking(name: str, topic: _Topic) -> Ranking:
+    results = ranked(topic.ids.decode().split(), topic.scores)
+    return Ranking(topic.line, name, [document for document, _ in results], [score for _, score in results])

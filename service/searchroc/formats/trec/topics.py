@@ -1,18 +1,26 @@
-"""The text of each topic: an id and a tab before it, a table with a header, or BEIR's queries.jsonl."""
+"""TREC topics: an id and its text on each line, or between tags."""
 
-import csv
+import html
+import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from searchroc.errors import Fault, InvalidInput
 from searchroc.formats import bounds
-from searchroc.formats.json_records import json_lines
-from searchroc.formats.reading import Reading, listed, refusal, shown
-from searchroc.formats.tables.column_names import TOPIC_FIELDS
-from searchroc.formats.tables.delimited import SEPARATORS
-from searchroc.formats.tables.headers import Matcher
-from searchroc.formats.text import TextFile
+from searchroc.formats.queries.columns import Record, Records
+from searchroc.formats.reading import listed, shown
+from searchroc.formats.text import TextFile, too_long
+from searchroc.formats.upload import Upload
+
+_HEADERS = {"query_id": "topic", "query": "topic text"}
+# The Terabyte and Million Query tracks put a colon after the id, and in 2009 a priority and another colon.
+WITH_COLON = re.compile(r"(\d{1,12}):(?:[1-4]:(?!\d\d\b))?(.*\S.*)")
+_QUOTED = re.compile(r'"([^"]*)"\t"(.*)"')
+_QRELS = re.compile(r"\s*(?:\S+[ \t]+Q?0[ \t]+\S+[ \t]+-?\d+[ \t]*(?:[\r\n]+|\Z)){2}")
+_START = re.compile(r"(?=<top(?:ic)?[\s>])", re.IGNORECASE)
+# The older topics are SGML, whose tags are never closed, so no XML parser reads them.
+_NUMBER = re.compile(r"""<num>\s*+(?:Number:\s*+)?([^\s<]+)|\b(?:number|id)=["']([^"'<]+)""", re.IGNORECASE)
+_TEXT = re.compile(r"<(?:title|query)>\s*+(?:Topic:)?([^<]*)", re.IGNORECASE)
 
 
 def content_lines(text: TextFile) -> Iterator[tuple[int, str]]:
@@ -22,57 +30,59 @@ def content_lines(text: TextFile) -> Iterator[tuple[int, str]]:
             yield number, content
 
 
-def bad_line(file: str, number: int | None, line: object, message: str) -> InvalidInput:
-    """A bad line of the topics or the run is never skipped, since it changes other lines' reports."""
-    return refusal(Fault(message, field=file, line=number, value=shown(line)))
+def topic_records(upload: Upload[Any]) -> Records:
+    upload.reading.format = "trec"
+    head = upload.text.head()
+    if _QRELS.match(head):
+        raise InvalidInput("The file is TREC qrels, which are judgements. The queries are in the topics file.")
+    if not head.lstrip().startswith("<"):
+        return _on_lines(upload)
+    if not _START.search(head):
+        raise InvalidInput(
+            "The file is XML or HTML, but holds no TREC topics. Save the queries as CSV, or say `format=list` "
+            "if it has one on each line."
+        )
+    return _between_tags(upload.text)
 
 
-def read_topics(text: TextFile, reading: Reading[Any]) -> Iterator[tuple[int, str, str]]:
-    """Each topic's line, id and text."""
-    return _from_json(text) if text.head().lstrip().startswith('{"') else _from_lines(text, reading)
-
-
-def _from_json(text: TextFile) -> Iterator[tuple[int, str, str]]:
-    for row in json_lines(text):
-        if isinstance(row, Fault):
-            raise bad_line("topics", row.line, row.value, row.message)
-        number, topic = row
-        if not isinstance(topic, dict) or "_id" not in topic or not isinstance(topic.get("text"), str):
-            raise bad_line("topics", number, topic, "each object needs an `_id` and a `text`, as in BEIR")
-        yield number, str(topic["_id"]), topic["text"]
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    """Between tabs, quotation marks belong to the query, unless the file quotes every cell."""
-    is_plain = separator == "\t" and not line.startswith('"')
-    return [cell.strip() for cell in (line.split("\t") if is_plain else next(csv.reader([line], delimiter=separator)))]
-
-
-def _header(line: str) -> tuple[str, dict[str, int]] | None:
-    """The separator, and the positions of id and text."""
-    for separator in SEPARATORS:
-        fields = Matcher(TOPIC_FIELDS, None).layout(_cells(line, separator)[: bounds.COLUMNS]).fields
-        if len(fields) == len(TOPIC_FIELDS.required):
-            return separator, {field: position for position, field in fields.items()}
-    return None
-
-
-def _from_lines(text: TextFile, reading: Reading[Any]) -> Iterator[tuple[int, str, str]]:
-    header = next((_header(line) for _, line in content_lines(text)), None)
-    separator, columns = header or ("\t", {"query_id": 0, "query": 1})
+def _on_lines(upload: Upload[Any]) -> Records:
     example = ""
-    for number, line in islice(content_lines(text), 1 if header else 0, None):
-        cells = _cells(line, separator)
-        if len(cells) == 1 or not (header or line.startswith('"')):
-            topic, *rest = line.split(maxsplit=1)  # a space may stand for the first tab
-            cells = [topic, *"".join(rest).split("\t")]
-        cells += [""] * (max(columns.values()) + 1 - len(cells))
-        topic, query = cells[columns["query_id"]], cells[columns["query"]].strip()
-        if not query or line.startswith("<"):
-            raise bad_line("topics", number, line, "write a topic's id, a tab and its text on each line")
-        others = (cell for position, cell in enumerate(cells) if position not in columns.values())
-        if not example and any(others):
-            example = f"Line {number}, {listed([line])}, gave the query {listed([query])}."
-        yield number, topic, query
+    for number, content in content_lines(upload.text):
+        if found := _QUOTED.fullmatch(content):
+            parts = [part.replace('""', '"') for part in found.groups()]
+        elif "\t" not in content and (found := WITH_COLON.fullmatch(content)):
+            parts = list(found.groups())
+        else:
+            topic, *rest = content.split(maxsplit=1)  # a space may stand for the first tab
+            parts = [topic, *(part for text in rest for part in text.split("\t"))]
+        if len(parts) < 2:
+            yield Fault("write a topic's id, a tab and its text on each line", line=number, value=shown(content))
+        else:
+            if len(parts) > 2 and not example:
+                example = f"Line {number}, {listed([content])}, gave the query {listed(parts[1:2])}."
+            yield Record(number, {"query_id": parts[0], "query": parts[1]}, _HEADERS)
     if example:
-        reading.note("topic_columns", f"`topics` has more than two columns, and the others were left out. {example}")
+        upload.reading.note("topic_columns", f"The topics' further columns were left out. {example}")
+
+
+def _between_tags(text: TextFile) -> Records:
+    start, parts, characters = 0, list[str](), 0
+    for number, line in text.lines():
+        rest_of_last, *begun = _START.split(line)
+        parts.append(rest_of_last)
+        if (characters := characters + len(line)) > bounds.RECORD_CHARACTERS:
+            raise too_long(f"The topic at line {start}")
+        for part in begun:
+            if start:
+                yield _topic(start, "".join(parts))
+            start, parts, characters = number, [part], len(part)
+    yield _topic(start, "".join(parts))
+
+
+def _topic(line: int, source: str) -> Record | Fault:
+    number, text = _NUMBER.search(source), _TEXT.search(source)
+    if not (number and text):
+        return Fault("a topic needs a number, and a <title> or <query>", line=line, value=shown(source))
+    # Topic 051 is 51 in its qrels and runs.
+    query_id = re.sub(r"^0+(?=\d+$)", "", number[1]) if number[1] else number[2]
+    return Record(line, {"query_id": query_id, "query": html.unescape(" ".join(text[1].split()))}, _HEADERS)
