@@ -30,7 +30,7 @@ EXCEPTIONS = {
         *("POST /v1/similarity", "POST /v1/auc", "POST /v1/equivalence"),
     },
     "staff": {
-        *(f"POST {C}/{route}" for route in ("reports/batch", "scores", "runs/{run_id}/accept")),
+        *(f"POST {C}/{route}" for route in ("reports/batch", "scores", "runs/{run_id}/accept", "engines/retire")),
         *(f"POST {S}/{route}" for route in ("import", "known-items", "skip", "runs", "runs/import")),
         *(f"POST {C}/reports/import", f"DELETE {C}/imports/{{id}}"),
         *(f"POST {C}/searches/import", f"POST {S}/from-searches"),

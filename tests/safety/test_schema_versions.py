@@ -34,7 +34,7 @@ def database(database_url):
 def definitions(connection):
     """SQLite spaces a column that was added later otherwise."""
     rows = (row for query in DEFINITIONS[connection.dialect.name] for row in connection.exec_driver_sql(query))
-    return {text and " ".join(text.split()) for (text,) in rows}
+    return {text and "".join(text.split()) for (text,) in rows}
 
 
 def test_the_stated_revision_is_the_only_head():

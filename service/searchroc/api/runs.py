@@ -1,4 +1,4 @@
-"""Routes that store, list, accept and remove runs."""
+"""Routes that store, list, accept and remove runs, and retire engines."""
 
 from typing import Annotated
 
@@ -10,6 +10,8 @@ from searchroc.evaluation.run_imports import import_run_file
 from searchroc.schemas.base import Slug
 from searchroc.schemas.runs import (
     NewRun,
+    Retire,
+    Retirement,
     RunImportOptions,
     RunImportSummary,
     RunList,
@@ -68,9 +70,17 @@ def accept_run(name: str, run_id: Slug, request: RequestContext) -> RunSummary:
     return runs.accept_run(request.service, name, run_id)
 
 
+@router.post("/engines/retire")
+@needs("staff")
+@example(body={"engine": "new"})
+def retire_engine(name: str, body: Retire, request: RequestContext) -> Retirement:
+    """It keeps its runs, on every query set, and leaves the overview, `/metrics` and the alarms."""
+    return runs.retire_engine(request.service, name, body)
+
+
 @router.delete("/runs/{run_id}", status_code=204)
 @needs("admin")
 @example(run_id="example-run")
 def delete_run(name: str, run_id: Slug, request: RequestContext) -> None:
-    """If it was the accepted run, the one accepted before it, or else the engine's first, takes its place."""
+    """If it was the accepted run, the one accepted before it, or else the engine's first sound one, takes its place."""
     runs.delete_run(request.service, name, run_id)

@@ -1,4 +1,4 @@
-"""`searchroc runs`: commands that import, list, accept and remove runs."""
+"""`searchroc runs`: commands that import, list, accept and remove runs, and retire engines."""
 
 from typing import Any
 
@@ -59,7 +59,7 @@ def list_runs(collection: str, query_set: str, as_json: bool, **options: Any) ->
         of_engine = f" of {options['engine']}" if options["engine"] else ""
         say(f"{query_set} has no runs{of_engine}. Make one with `searchroc run`.")
     for run in found.items:
-        say(f"{run.id}  {_facts(run)}{'  (accepted)' if run.accepted else ''}")
+        say(f"{run.id}  {_facts(run)}{'  (accepted)' if run.accepted else ''}{'  (retired)' if run.retired else ''}")
 
 
 @runs.command()
@@ -90,6 +90,18 @@ def delete(collection: str, run_id: str, **options: Any) -> None:
     with connected(options) as client:
         client.delete_run(collection, run_id)
     say(f"Deleted {run_id}.")
+
+
+@runs.command()
+@click.argument("collection")
+@click.argument("engine")
+@click.option("--undo", is_flag=True, help="Bring it back.")
+@calling.service(default_timeout=60)
+def retire(collection: str, engine: str, undo: bool, **options: Any) -> None:
+    """Take an engine out of the overview, /metrics and the alarms. Its runs stay."""
+    with connected(options) as client:
+        done = client.retire_engine(collection, engine, retired=not undo)
+    say(f"{done.engine} is {'retired' if done.retired else 'watched again'}. It keeps {counted(done.runs, 'run')}.")
 
 
 def _facts(run: RunSummary | RunImportSummary) -> str:

@@ -23,7 +23,7 @@ from searchroc.schemas.query_sets import (
 )
 from searchroc.schemas.run_figures import RunFigures, RunHistory, RunQueries
 from searchroc.schemas.run_verdicts import QueryResults, RunCheck, RunComparison
-from searchroc.schemas.runs import QueryResult, RunImportSummary, RunList, RunReceipt, RunSummary
+from searchroc.schemas.runs import QueryResult, Retirement, RunImportSummary, RunList, RunReceipt, RunSummary
 
 
 def set_path(collection: str, query_set: str, route: str = "") -> str:
@@ -129,6 +129,11 @@ class QuerySetCalls(FileCalls):
         """Makes this the run that its engine's later runs are checked against."""
         request = self._request("POST", run_path(collection, run_id, "accept"))
         return parse(self._send(request, repeatable=True), RunSummary)
+
+    def retire_engine(self, collection: str, engine: str, *, retired: bool = True) -> Retirement:
+        """It keeps its runs, and leaves the overview, the metrics and the alarms; `retired=False` brings it back."""
+        path, body = collection_path(collection, "engines/retire"), {"engine": engine, "retired": retired}
+        return parse(self._send_json("POST", path, body, repeatable=True), Retirement)
 
     def delete_run(self, collection: str, run_id: str) -> None:
         """Judgements of its results stay."""

@@ -10,6 +10,7 @@ def calls_with(client, name):
     yield "import_run", ([name, "topics", b"1 Q0 known 1 2.5 live\n"], {})
     yield "list_runs", ([name, "typed"], {})
     yield "accept_run", ([name, "first"], {})
+    yield "retire_engine", ([name, "live"], {})
     yield "delete_run", ([name, "first"], {})
     yield "delete_query_set", ([name, "typed"], {})
     client.delete_document(name, "known")
