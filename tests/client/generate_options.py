@@ -51,7 +51,7 @@ NAMED = {
 }
 # Bases that spare the others from repeating their fields.
 SHARED = {
-    "_Period": "Period",
+    "PeriodOptions": "Period",
     "_AreaMethod": "AreaOptions",
     "_Degrees": "EquivalenceOptions",
     "_Inference": "Inference",

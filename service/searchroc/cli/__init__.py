@@ -80,6 +80,8 @@ _COMMANDS = [
     scores.score,
     scores.scores,
     searches.searches,
+    searches.report,
+    searches.searches,
     summary.summary,
     undoing.list_imports,
     undoing.undo,

@@ -1,5 +1,6 @@
-"""`searchroc searches`: importing logs, and showing what readers searched."""
+"""`searchroc searches`, which imports logs, and `searchroc report`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,7 +8,8 @@ import click
 from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.loading import FILE, FILE_OR_STDIN, file_errors, show_import, source
-from searchroc.cli.printing import progress_bar, say_json
+from searchroc.cli.printing import progress_bar, say, say_json
+from searchroc.schemas.base import Period
 from searchroc.schemas.searches import SearchImportOptions
 from searchroc.wording import counted
 
@@ -40,3 +42,20 @@ def import_searches(collection: str, file: str, as_json: bool, **options: Any) -
         counts.append(f"{summary.replaced:,} counted before that gained their hits or clicks")
     counts.append(f"{counted(summary.skipped, 'line')} skipped")
     show_import(summary, collection, f"{', '.join(counts)}; from {summary.start} to {summary.end}")
+
+
+@click.command()
+@click.argument("collection")
+@calling.of(Period)
+@click.option("--output", type=click.Path(dir_okay=False), default="report.html", show_default=True, help="The file.")
+@calling.service(default_timeout=600)
+def report(collection: str, output: str, **options: Any) -> None:
+    """Write a page for the director.
+
+    It is one HTML file, on a period against the period before. Without a period, it is about the last 90 days.
+    """
+    if Path(output).suffix.lower() in (".pdf", ".docx", ".doc"):
+        raise click.UsageError(f"the report is HTML, so {output} would not open; print it to PDF from a browser")
+    with connected(options) as client, file_errors("write", output):
+        Path(output).write_text(client.director_report(collection, **options), encoding="utf-8")
+    say(f"Wrote {output}. Open it in a browser to read or print it.")

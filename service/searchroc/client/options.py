@@ -12,13 +12,13 @@ Time = str | date
 Duration = str | timedelta
 
 
-class _Period(TypedDict, total=False):
+class PeriodOptions(TypedDict, total=False):
     from_: Time | None
     to: Time | None
     last: Duration | None
 
 
-class Selection(_Period, total=False):
+class Selection(PeriodOptions, total=False):
     engine: str | None
     max_rank: int | None
     origin: str | None
@@ -142,7 +142,7 @@ class EquivalenceOptions(Selection, _Degrees, total=False):
     pass
 
 
-class ReportFilters(_Period, total=False):
+class ReportFilters(PeriodOptions, total=False):
     engine: str | None
     query: str | None
     query_id: str | None
@@ -163,7 +163,7 @@ class ErrorRateOptions(_OneSetting, total=False):
     candidates: int | None
 
 
-class FromSearchesOptions(_Period, total=False):
+class FromSearchesOptions(PeriodOptions, total=False):
     sample: int | None
     min_count: int | None
     dry_run: bool | None
@@ -357,7 +357,7 @@ class SearchImportOptions(_ImportOptions, total=False):
     date_order: str | None
 
 
-class SearchTrendOptions(_Period, total=False):
+class SearchTrendOptions(PeriodOptions, total=False):
     interval: str | None
 
 
@@ -397,5 +397,5 @@ class UndoOptions(TypedDict, total=False):
     dry_run: bool | None
 
 
-class WordingOptions(_Period, Paging, total=False):
+class WordingOptions(PeriodOptions, Paging, total=False):
     show: str | None

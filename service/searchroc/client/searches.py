@@ -44,6 +44,10 @@ class SearchCalls(FileCalls, AnalysisCalls):
         """Every page of `search_queries`, without its notes."""
         return self._whole_table(collection_path(collection, "searches/queries"), options)
 
+    def director_report(self, collection: str, **period: Unpack[accepted.PeriodOptions]) -> str:
+        """One HTML file, on a period against the period before. It is the last 90 days unless given."""
+        return self._fetch(collection_path(collection, "director-report"), period).text
+
     def queries_from_searches(
         self, collection: str, query_set: str, **options: Unpack[accepted.FromSearchesOptions]
     ) -> MadeQuerySet:

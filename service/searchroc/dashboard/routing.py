@@ -30,7 +30,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("searchroc.dashboard"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -39,13 +39,13 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 # Every function of these two modules is a filter.
-_TEMPLATES.filters |= dict(getmembers(wording, isfunction) + getmembers(phrases, isfunction))
-_TEMPLATES.filters |= {
+TEMPLATES.filters |= dict(getmembers(wording, isfunction) + getmembers(phrases, isfunction))
+TEMPLATES.filters |= {
     "number": "{:,}".format,
     "measure": any_measure,
     "choices": lambda names: [(name, name) for name in names],
 }
-_TEMPLATES.globals |= {"PLOTS": PLOTS, "verdicts": verdicts}
+TEMPLATES.globals |= {"PLOTS": PLOTS, "verdicts": verdicts}
 
 
 def download_headers(filename: str) -> dict[str, str]:
@@ -64,7 +64,7 @@ def render(request: RequestContext, template: str, context: dict[str, Any], stat
     }
     # What a form that was sent leaves for its page.
     sent = {"complaint": None, "entered": {}, "outcome": {}, "notice": ""} | getattr(request.state, "sent", {})
-    page = _TEMPLATES.get_template(template).render(sent | context, site=site)
+    page = TEMPLATES.get_template(template).render(sent | context, site=site)
     address = getattr(request.state, "address", None) or _own_address(request)
     return HTMLResponse(markup.in_the_forms_words(markup.with_tokens(page, address)), status, _HEADERS)
 

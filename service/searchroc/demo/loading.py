@@ -7,11 +7,13 @@ from searchroc import collections
 from searchroc.access.keys import DEMO_COLLECTION, LOCAL_OPERATOR
 from searchroc.demo import staff
 from searchroc.demo.engine import SearchEngine
+from searchroc.demo.searches import LOGGED_DAYS, simulate_search_log
 from searchroc.demo.simulation import Simulation, simulate
 from searchroc.errors import Conflict, NotFound
 from searchroc.evaluation.known_items.making import make_known_items
 from searchroc.evaluation.query_sets import list_query_sets, put_query_set, read_query_set
 from searchroc.evaluation.runs import post_run
+from searchroc.evaluation.searches.recording import import_searches
 from searchroc.formats.reading import Reading
 from searchroc.imports.documents import import_documents
 from searchroc.imports.reports import import_reports
@@ -19,6 +21,7 @@ from searchroc.schemas.collections import NewCollection
 from searchroc.schemas.files import DocumentImportOptions, ReportImportOptions
 from searchroc.schemas.query_sets import KnownItemOptions, NewQuery, NewQuerySet
 from searchroc.schemas.reports import LARGEST_IMPORT_ID, Report
+from searchroc.schemas.searches import SearchImportOptions
 from searchroc.service import Service
 from searchroc.storage import imports
 from searchroc.storage.collections import find
@@ -50,6 +53,7 @@ def load_demo(service: Service) -> None:
     documents = Reading("simulation", None, enumerate(simulation.documents))
     import_documents(service, DEMO_COLLECTION, DocumentImportOptions(), documents)
     judgements = _load_runs(service, simulation, now)
+    _load_searches(service, simulation, now, LOGGED_DAYS)
     # The reports go in last, so a demo that has them is whole.
     reports = Reading("simulation", None, enumerate([*simulation.reports, *judgements]))
     import_reports(service, DEMO_COLLECTION, ReportImportOptions(), lambda _: reports)
@@ -65,7 +69,7 @@ def _times_of_loading(service: Service) -> list[datetime]:
 
 
 def _add_days(service: Service, first: datetime, latest: datetime, now: datetime) -> None:
-    """The readers' answers and the nightly runs since the `latest` load."""
+    """The readers' answers, their searches and the nightly runs since the `latest` load."""
     simulation = simulate(now)
     engine = SearchEngine(simulation.documents)
     for summary in list_query_sets(service, DEMO_COLLECTION).items:
@@ -74,9 +78,18 @@ def _add_days(service: Service, first: datetime, latest: datetime, now: datetime
             for run in staff.simulate_runs(staff.ask(engine, queries), now, Random(1), None):
                 if run.engine == "live" and run.ran_at and run.ran_at > latest:
                     post_run(service, DEMO_COLLECTION, summary.name, run)
+    _load_searches(service, simulation, now, (now.date() - latest.date()).days)
     since = (each for each in simulation.reports if each.reported_at and each.reported_at > latest)
     reports = Reading("simulation", None, enumerate(since))
     import_reports(service, DEMO_COLLECTION, ReportImportOptions(source=f"{now:%Y-%m-%d}"), lambda _: reports)
+
+
+def _load_searches(service: Service, simulation: Simulation, now: datetime, days: int) -> None:
+    with service.database.reading() as connection:
+        collection = find(connection, DEMO_COLLECTION)
+    log = simulate_search_log((str(each.query) for each in simulation.reports), now.date(), days)
+    reading = Reading("simulation", None, enumerate(log))
+    import_searches(service, collection, SearchImportOptions(label="Simulated searches"), reading, LOCAL_OPERATOR)
 
 
 def _load_runs(service: Service, simulation: Simulation, now: datetime) -> list[Report]:

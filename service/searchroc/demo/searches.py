@@ -1,25 +1,27 @@
 """The simulated library's log of searches. Its catalogue learnt to correct spelling, and one subject is in the news."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from random import Random
 
 from searchroc.demo.topics import UNANSWERABLE_QUERIES
 from searchroc.formats.queries.searches import Search
 
-_DAYS, _CORRECTED_DAYS_AGO, _IN_THE_NEWS_DAYS = 180, 75, 14
+LOGGED_DAYS = 180
+_CORRECTED_DAYS_AGO, _IN_THE_NEWS_DAYS = 75, 14
 _NEVER_FOUND = ("interlibrary loan form", "jstor", "renew my books")
 _IN_THE_NEWS = "volcanic ash"
 
 
-def simulate_search_log(popular: Sequence[str], today: date, random: Random) -> Iterator[Search]:
-    """`popular` begins with the most asked. Equal searches of a day come as one line, which is quicker to store."""
-    misspelt = [query[:3] + query[4:] for query in popular[:8]]
+def simulate_search_log(answered: Iterable[str], today: date, days: int) -> Iterator[Search]:
+    """For the last `days`. Equal searches of a day come as one line, which is quicker to store."""
+    random, popular = Random(1), [query for query, _ in Counter(answered).most_common(40)]
+    misspelt = [query[:2] + query[3:] for query in popular[:8]]
     click_chances = dict.fromkeys(UNANSWERABLE_QUERIES, 0.05)
-    weights = {query: 1 / (place + 5) for place, query in enumerate(popular[:40])}
+    weights = {query: 1 / (place + 5) for place, query in enumerate(popular)}
     weights |= dict.fromkeys([*misspelt, *_NEVER_FOUND, *click_chances], 0.025)
-    for days_ago in range(_DAYS):
+    for days_ago in range(days):
         day, empty = today - timedelta(days=days_ago), {*_NEVER_FOUND, *misspelt * (days_ago > _CORRECTED_DAYS_AGO)}
         weights[_IN_THE_NEWS] = 0.1 if days_ago < _IN_THE_NEWS_DAYS else 0.005
         count = round(random.gauss(1, 0.1) * (140 if day.weekday() >= 5 else 250))

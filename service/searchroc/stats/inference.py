@@ -10,6 +10,7 @@ from scipy import special
 from searchroc.stats.arrays import Floats, Ints
 
 Interval = tuple[float, float]
+_FEWEST_UNITS = 3
 
 
 def critical_value(confidence: float, degrees_of_freedom: float = inf) -> float:
@@ -65,6 +66,31 @@ def estimate_mean(values: Floats) -> Estimate:
     varies = len(values) > 1 and np.ptp(values) > 1e-12
     variance = float(values.var(ddof=1)) / len(values) if varies else None
     return Estimate(float(values.mean()), variance, len(values) - 1)
+
+
+def p_ratios_differ(
+    first: Sequence[tuple[int, int]], second: Sequence[tuple[int, int]], *, are_shares: bool
+) -> float | None:
+    """Welch's two-sided test of two ratios of sums, given each independent unit's numerator and denominator.
+
+    No variance is taken below that of independent events: binomial for shares, and otherwise Poisson.
+    """
+    if min(len(first), len(second)) < _FEWEST_UNITS:
+        return None
+    samples = [np.array(each, np.float64).T for each in (first, second)]
+    pooled = np.divide(*np.hstack(samples).sum(axis=1))
+    ratios, variances, degrees = [], [], []
+    for parts, wholes in samples:
+        ratios.append(parts.sum() / wholes.sum())
+        shares = wholes / wholes.sum()
+        # A large unit pulls the ratio towards itself, so its residual is scaled up (Bell and McCaffrey, 2002).
+        spread = np.sum(np.square(parts - ratios[-1] * wholes) / (1 - shares)) / wholes.sum() ** 2
+        variances.append(max(spread, pooled * (1 - pooled if are_shares else 1) / wholes.sum()))
+        degrees.append(max(1, effective_count(wholes) - 1))
+    if not (variance := sum(variances)):
+        return 1.0
+    welch = variance**2 / np.sum(np.square(variances) / degrees)
+    return Estimate(ratios[1] - ratios[0], variance, welch).p_value()
 
 
 def wilson_bounds(rate: Floats | float, size: Floats | float, critical: float) -> tuple[Floats, Floats]:

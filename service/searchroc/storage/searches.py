@@ -8,7 +8,7 @@ An import writes its rows in short transactions, as a draft that nobody sees, an
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -270,6 +270,9 @@ class Days(NamedTuple):
     def before(self) -> "Days":
         return Days(self.first - self.length, self.first - 1)
 
+    def as_period(self) -> dict[str, date]:
+        return {"from": date.fromordinal(self.first), "to": date.fromordinal(self.last)}
+
 
 def expired_days(collection: CollectionRow) -> Days:
     """A day expires with its first moment, so that no search is kept longer than `retention_days`."""
@@ -329,6 +332,13 @@ def by_wording(collection_id: int, days: Days, *, and_before: bool = False) -> S
         .group_by(c.wording)
         .subquery()
     )
+
+
+def counts_of(connection: Connection, collection_id: int, days: Days, queries: Collection[str]) -> dict[str, Counts]:
+    asked = _published(collection_id), c.day.between(*days), c.wording.in_({wording_key(each) for each in queries})
+    rows = connection.execute(select(c.wording, *_sums(days)).where(*asked).group_by(c.wording))
+    by_key = {wording: Counts(*counts) for wording, *counts in rows}
+    return {query: by_key.get(wording_key(query), Counts()) for query in queries}
 
 
 def by_spelling(connection: Connection, collection_id: int, days: Days) -> Iterator[tuple[str, int]]:

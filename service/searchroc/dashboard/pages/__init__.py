@@ -2,6 +2,7 @@
 
 from searchroc.dashboard.pages import (
     demo_search,
+    director,
     home,
     judging,
     keys,
@@ -18,6 +19,7 @@ from searchroc.dashboard.pages import (
 
 __all__ = [
     "demo_search",
+    "director",
     "home",
     "judging",
     "keys",

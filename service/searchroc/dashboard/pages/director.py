@@ -1,0 +1,67 @@
+"""The director's report: a page of the dashboard, and one file that needs nothing else."""
+
+from datetime import date
+from importlib.resources import files
+from itertools import groupby
+
+from fastapi import Response
+from starlette.responses import HTMLResponse
+
+from searchroc.dashboard.page import page
+from searchroc.dashboard.routing import TEMPLATES, download_headers, get
+from searchroc.dashboard.view import Context, View, filled_in, page_path, parse
+from searchroc.evaluation.director.fixes import FEWEST_SEARCHES
+from searchroc.evaluation.director.report import DirectorReport, Finding, director_report
+from searchroc.schemas.base import Period, field_names
+from searchroc.service import Service
+from searchroc.web.context import RequestContext
+from searchroc.web.routing import InQuery, example, guarded_router, needs
+
+router = guarded_router("/v1/collections/{name}", "Searches")
+
+
+@page("director", {}, shows="other")
+def director_page(view: View) -> Context:
+    return _context(view.ask(director_report))
+
+
+@get(page_path("{name}", "director.html"))
+def director_download(request: RequestContext, name: str) -> Response:
+    given = {key: value for key, value in filled_in(request.query_params).items() if key in field_names(Period)}
+    return _file(request.service, name, parse(Period, given))
+
+
+@router.get("/director-report", response_class=HTMLResponse)
+@needs("read")
+@example(last="90d")
+async def get_director_report(name: str, params: InQuery[Period], request: RequestContext) -> Response:
+    """One HTML file for a director, on a period against the period before. It is the last 90 days unless given."""
+    return await request.analyse(_file, name, params)
+
+
+def _file(service: Service, name: str, period: Period) -> Response:
+    context = _context(director_report(service, name, period))
+    style = files("searchroc.dashboard").joinpath("static", "director.css").read_text(encoding="utf-8")
+    text = TEMPLATES.get_template("director_file.html").render(context, style=style)
+    return HTMLResponse(text, headers=download_headers(f"{name}-search-report.html"))
+
+
+def _context(report: DirectorReport) -> Context:
+    lines = [_lines(report, finding) for finding in report.findings]
+    return {"report": report, "lines": lines, "date_of": date.fromordinal, "fewest_searches": FEWEST_SEARCHES}
+
+
+def _lines(report: DirectorReport, finding: Finding) -> Context:
+    """Its plot, in a square from 0 to 1. The scale starts at zero, so that a small change looks small."""
+    highest = max(value or 0 for _, value in finding.series) or 0.01
+    top = next(
+        step * 10.0**power for power in range(-3, 12) for step in (1, 2, 4, 6, 8) if step * 10.0**power >= highest
+    )
+    start, length = report.before.first, report.before.length + report.days.length
+    lines = []
+    for (is_before, is_gap), steps in groupby(finding.series, lambda s: (s[0].first < report.days.first, s[1] is None)):
+        points = [(((span.first + span.last + 1) / 2 - start) / length, (value or 0) / top) for span, value in steps]
+        if not is_gap:
+            lines.append(("before" if is_before else "now", points))
+    label = f"{top * 100:g}%" if finding.good else f"{top:,.0f}"
+    return {"lines": lines, "top": label, "divide": report.before.length / length}

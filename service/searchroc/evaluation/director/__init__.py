@@ -1,0 +1,1 @@
+"""A page for the director: how search did in one period, against the period before."""
