@@ -46,10 +46,12 @@ def test_ids_that_lost_their_zeros_stand_beside_the_catalogues(service):
         ("q=history&start=41", ("q", None, None)),
         ("q=history&page=2", ("q", None, None)),
         ("q=history&was=history&pageNo=3", (None, "pageNo", None)),
+        ("q=history&pubtype=3&group=3&startyear=40", ("q", None, None)),
+        ("books[query]=history&books[page]=3", ("books[query]", None, None)),
     ],
 )
 def test_an_address_tells_only_what_is_certain(query_string, expected):
-    found = read_address(f"https://OPAC.example.org/search?{query_string}", 20)
+    found = read_address(f"https://OPAC.example.org:443/search?{query_string}", 20)
     assert found == SearchPage("https://opac.example.org", *expected)
 
 

@@ -1,46 +1,16 @@
 import re
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
+from searchroc.access.keys import revoke_key
+from searchroc.storage.database import Database
 from tests.dashboard.browsing import new_key
+from tests.dashboard.widget_pages import answer, catalogue, search, stored, submit_key  # noqa: F401
+from tests.safety.helpers import wait_until
 
-RESULTS = '<ol><li data-searchroc-id="b/1">Rice</li><li data-searchroc-id="b2">Soils</li></ol>'
-
-
-@pytest.fixture(scope="module")
-def submit_key(service):
-    return new_key(service, "submit")
-
-
-@pytest.fixture
-def catalogue(service):
-    return service.new_collection()
-
-
-@pytest.fixture
-def search(visitor, site, service, catalogue, submit_key):
-    def open_results(
-        attributes="", *, key=submit_key, lang="en", body=RESULTS, address="?q=saline+rice", encoding="utf-8"
-    ):
-        script = (
-            f'<script src="{service.url}/widget.js" defer data-collection="{catalogue.name}" data-key="{key}" '
-            f'data-engine="solr" {attributes}></script>'
-        )
-        visitor.page.goto(site.publish(f'<!doctype html><html lang="{lang}">{body}{script}', encoding) + address)
-        return visitor.page
-
-    return open_results
-
-
-def answer(control, label, outcome="saved"):
-    control.get_by_role("button", name=label).click()
-    expect(control).to_have_attribute("data-state", outcome)
-
-
-def stored(catalogue):
-    fields = ("query", "document_id", "rank", "engine", "relevant")
-    return [tuple(item[field] for field in fields) for item in catalogue.get("reports")["items"]]
+# ruff: noqa: F811 - the fixtures are imported
 
 
 def puts(visitor):
@@ -56,7 +26,8 @@ def test_no_then_yes_from_another_origin_stores_one_relevant_report(search, cata
     expect(control.get_by_role("button", pressed=True)).to_have_text("Yes")
     assert visitor.complaints == []
     assert visitor.page.context.cookies() == []
-    assert visitor.page.evaluate("localStorage.length + sessionStorage.length") == 0
+    assert visitor.page.evaluate("localStorage.length") == 0
+    assert not re.search("saline|rice", visitor.page.evaluate("JSON.stringify(sessionStorage)"))
 
 
 def test_a_double_click_counts_once(search, catalogue, visitor):
@@ -171,54 +142,66 @@ def test_after_a_lost_reply_neither_answer_is_ticked(search, catalogue, site):
     expect(control.get_by_role("status")).to_contain_text("Perhaps not saved")
 
 
-def test_a_correction_that_waits_its_turn_is_sent_on_leaving(search, catalogue, site):
-    def wait_until_stored(relevant):
-        for _ in range(300):
-            if [each[-1] for each in stored(catalogue)] == [relevant]:
-                return
-            page.wait_for_timeout(50)
-        pytest.fail(f"stored: {stored(catalogue)}")
-
-    page = search(f'data-url="{site.url}/slow"')
+def test_a_delayed_answer_does_not_overwrite_its_correction(search, catalogue, site):
+    page = search(f'data-url="{site.url}/yes-delayed"')
     answer(page.locator(".searchroc").first, "Yes", "sending")
-    wait_until_stored(True)
-    answer(page.locator(".searchroc").first, "No", "sending")
+    answer(page.locator(".searchroc").first, "No")
     page.goto(site.publish("A record"))
-    wait_until_stored(False)
     site.released.set()
+    assert site.delivered.wait(60)
+    assert stored(catalogue) == [("saline rice", "b/1", 1, "solr", False)]
 
 
-@pytest.mark.parametrize(
-    ("paging", "rank"), [("start=10", 12), ("offset=20", 22), ("start=11", None), ("start=1990", None)]
-)
-def test_a_later_page_gives_the_right_rank_or_none(search, catalogue, paging, rank):
-    answer(search(address=f"?q=rice&{paging}").locator(".searchroc").nth(1), "Yes")
-    assert stored(catalogue) == [("rice", "b2", rank, "solr", True)]
+def test_an_answer_that_waits_for_a_retry_is_sent_on_leaving(search, catalogue, site):
+    page = search(f'data-url="{site.url}/busy-at-first"')
+    with page.expect_event("console", lambda message: "searchroc: 429" in message.text):
+        answer(page.locator(".searchroc").first, "No", "sending")
+    page.goto(site.publish("A record"))
+    assert wait_until(lambda: stored(catalogue)) == [("saline rice", "b/1", 1, "solr", False)]
 
 
-def test_a_result_keeps_its_query_until_the_results_change(search, catalogue):
+def test_answers_to_one_result_are_one_report_wherever_the_reader_went_between(search, catalogue):
     page = search()
-    expect(page.locator(".searchroc")).to_have_count(2)
-    page.evaluate("history.pushState(null, '', '?q=coral')")
+    first_page = page.url
     answer(page.locator(".searchroc").first, "Yes")
-    page.locator("li").first.evaluate("""item => item.outerHTML = '<li data-searchroc-id="c1">'""")
-    answer(page.locator("[data-searchroc-id=c1] .searchroc"), "Yes")
-    answer(page.locator("[data-searchroc-id=b2] .searchroc"), "No")
-    assert [each[:2] for each in stored(catalogue)] == [("saline rice", "b/1"), ("coral", "c1"), ("coral", "b2")]
+    for addresses, said, says in [
+        ([f"{first_page}#top"], "Yes", "No"),
+        ([f"{first_page}&format=book"], "No", "Yes"),
+        ([f"{first_page}&page=2", first_page], "Yes", "No"),
+    ]:
+        for address in addresses:
+            page.goto(address)
+        expect(page.get_by_role("button", pressed=True)).to_have_text(said)
+        answer(page.locator(".searchroc").first, says)
+        assert [each[-1] for each in stored(catalogue)] == [says == "Yes"]
 
 
-def test_results_that_arrive_just_before_their_address_take_its_query(search, catalogue):
+def test_the_next_reader_at_a_shared_terminal_answers_afresh(search, catalogue, visitor):
+    visitor.page.clock.install()
     page = search()
-    expect(page.locator(".searchroc")).to_have_count(2)
-    page.locator("ol").evaluate("""async list => {
-        const pause = milliseconds => new Promise(resume => setTimeout(resume, milliseconds));
-        list.innerHTML = '<li data-searchroc-id="c1">';
-        await pause(150);
-        history.pushState(null, '', '?q=coral');
-        await pause(1000);
-    }""")
-    answer(page.locator(".searchroc"), "Yes")
-    assert stored(catalogue)[0][:2] == ("coral", "c1")
+    answer(page.locator(".searchroc").first, "Yes")
+    page.clock.fast_forward("31:00")
+    answer(page.locator(".searchroc").first, "No")
+    assert [each[-1] for each in stored(catalogue)] == [True, False]
+
+
+def test_it_works_where_the_reader_has_blocked_storage(search, catalogue, visitor):
+    visitor.page.add_init_script("Object.defineProperty(window, 'sessionStorage', { get() { throw Error() } })")
+    control = search().locator(".searchroc").first
+    answer(control, "Yes")
+    answer(control, "No")
+    assert [each[-1] for each in stored(catalogue)] == [False] and visitor.complaints == []
+
+
+@pytest.mark.parametrize(("is_revoked", "kept"), [(True, [False]), (False, [True, False])])
+def test_an_answer_can_be_changed_after_the_key_is_replaced(search, catalogue, service, is_revoked, kept):
+    old_key = new_key(service, "submit")
+    answer(search(key=old_key).locator(".searchroc").first, "Yes")
+    if is_revoked:
+        with closing(Database(service.database_url, timeout=30)) as database:
+            revoke_key(database, old_key)
+    answer(search().locator(".searchroc").first, "No")
+    assert [each[-1] for each in stored(catalogue)] == kept
 
 
 @pytest.mark.parametrize("spelled", ["caf%E9", "caf%C3%A9"])

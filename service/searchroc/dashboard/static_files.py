@@ -1,6 +1,8 @@
 """The widget, and the dashboard's own static files."""
 
 import re
+from hashlib import sha256
+from pathlib import Path
 
 from fastapi import APIRouter, Response
 from starlette.middleware.gzip import GZipMiddleware
@@ -12,6 +14,14 @@ from searchroc.web.routing import GuardedRoute, needs
 
 _FILES = StaticFiles(packages=[("searchroc.dashboard", "static")])
 _GZIP_REFUSED = re.compile(rb"gzip *; *q=0(?![.0]*[1-9])")  # which Starlette reads as an offer
+
+# Every reader of the library fetches it, so its comments and indentation stay behind.
+_WIDGET = re.sub(rb"(?m)^ +(//.*\n)?", b"", (Path(__file__).with_name("static") / "widget.js").read_bytes())
+_WIDGET_HEADERS = {
+    "ETag": f'"{sha256(_WIDGET).hexdigest()[:32]}"',
+    "Cache-Control": "max-age=3600",
+    "Cross-Origin-Resource-Policy": "cross-origin",
+}
 
 
 class _CompressedRoute(GuardedRoute):
@@ -27,9 +37,10 @@ router = APIRouter(tags=["Widget"], route_class=_CompressedRoute, generate_uniqu
 @needs("public")
 async def get_widget(request: RequestContext) -> Response:
     """The script that puts "Was this relevant? Yes / No" on each search result."""
-    response = await _FILES.get_response("widget.js", request.scope)
-    response.headers.update({"Cache-Control": "max-age=3600", "Cross-Origin-Resource-Policy": "cross-origin"})
-    return response
+    response = Response(_WIDGET, headers=_WIDGET_HEADERS, media_type="text/javascript")
+    return (
+        Response(None, 304, _WIDGET_HEADERS) if _FILES.is_not_modified(response.headers, request.headers) else response
+    )
 
 
 @router.get("/static/{file}", include_in_schema=False)

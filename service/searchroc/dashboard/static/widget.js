@@ -29,11 +29,13 @@
   const ATTEMPTS = 3;
   const LONGEST_RETRY_WAIT_MS = 10000;
   const TIMEOUT_MS = 20000;
-  const ADDRESS_SETTLES_MS = 500;
+  // Short, since the next reader at a shared terminal must neither see nor replace these answers.
+  const REMEMBERED_MS = 30 * 60 * 1000;
 
   const script = document.currentScript;
   const options = script?.dataset ?? {};
   const selector = options.results || "[data-searchroc-id]";
+  const queryParam = options.queryParam || "q";
   // Some sites run their scripts again without reloading the page; the latest run takes over.
   const shared = (window[Symbol.for("searchroc")] ??= {
     answers: new Map(), controls: new WeakMap(), latestRuns: new Map(), quietUntil: 0,
@@ -55,16 +57,16 @@
     }
   }
 
-  function parameter(search, name) {
-    const pairs = search.slice(1).replaceAll("+", " ").split("&").map((pair) => pair.split(/=(.*)/s));
-    return pairs.filter(([key]) => decoded(key) === name).map(([, value]) => decoded(value ?? "")).join(" ");
-  }
-  const queryIn = (search) => parameter(search, options.queryParam || "q");
+  const parametersOf = (address) => address.search.slice(1).replaceAll("+", " ").split("&").filter(Boolean)
+    .map((pair) => pair.split(/=(.*)/s, 2).map(decoded));
+  const parameter = (address, name) =>
+    parametersOf(address).filter(([key]) => key === name).map(([, value]) => value ?? "").join(" ");
 
-  // A source is "selector", "selector@attribute" or "@attribute".
-  function read(root, source) {
+  // A source is "selector", "selector@attribute" or "@attribute". A script changes a box's text, but not its attribute.
+  function read(root, source, isLive = false) {
     const [, path, attribute] = source.match(/^(.*?)(?:@([\w:-]+))?$/s);
     const element = path.trim() ? root.querySelector(path) : root;
+    if (attribute === "value" && isLive) return element?.value;
     return attribute ? element?.getAttribute(attribute) : element?.textContent.trim();
   }
 
@@ -77,47 +79,93 @@
     return id && options.idFrom.endsWith("@href") ? decoded(id) : id;
   }
 
-  // NaN where the page does not tell: no rank is better than a wrong one.
-  function rankOf(result, position, search) {
-    if (result.dataset.searchrocRank) return integer(result.dataset.searchrocRank);
-    if (options.rankFrom) return integer(read(result, options.rankFrom));
-    const first = options.firstRank || result.closest("ol[start]")?.getAttribute("start");
-    if (first) return integer(first) + position;
-    const number = (name) => integer(parameter(search, name));
-    const page = number(options.pageParam || "page");
-    if (page > 1) return (page - 1) * integer(options.pageSize) + position + 1;
-    const offset = number(options.offsetParam || "offset");
-    if (offset || options.offsetParam) return (offset || 0) + position + 1;
-    // Solr's `start` counts earlier results, but another site's may count from 1, or be a year.
-    const start = number("start") || 0;
-    return start % 5 === 0 && start < 1000 ? start + position + 1 : NaN;
+  // The first result's rank as the script's tag or the address gives it. NaN where they do not.
+  function firstRank() {
+    if (options.firstRank) return integer(options.firstRank);
+    // After a script has changed the address, nothing says which results it belongs to.
+    if (performance.getEntriesByType("navigation")[0]?.name.split("#")[0] !== location.href.split("#")[0]) return NaN;
+    const page = parameter(location, options.pageParam || "page");
+    const offset = parameter(location, options.offsetParam || "offset");
+    if (page) return Number(page) === 1 ? 1 : (page - 1) * integer(options.pageSize) + 1;
+    if (offset) return Number(offset) + 1;
+    if (options.pageParam || options.offsetParam) return 1;
+    // Another parameter or a number in the path may be the page, and a form may page by posting to its own address.
+    const holdsOnlyQuery = parametersOf(location).map(([key]) => key).join() === queryParam &&
+      !/(\b|_|p|page)\d+\b/i.test(location.pathname + location.hash);
+    return holdsOnlyQuery && document.referrer !== location.href ? 1 : NaN;
   }
 
-  // The ids stay with the page's entry in the history, so that an answer after Back replaces the one before.
-  function remember(answer) {
-    const state = history.state ?? {};
-    if (state.constructor !== Object) return; // the host page's own, with no room for ours
-    const kept = { id: answer.id, saved: answer.state === "saved" ? answer.chosen : undefined };
-    history.replaceState({ ...state, searchroc: { ...state.searchroc, [answer.key]: kept } }, "");
+  // Positions tell ranks only in one list with no other entry among the results.
+  function formOneList(results) {
+    let list = results[0].parentElement;
+    while (!results.every((result) => list.contains(result))) list = list.parentElement;
+    const { tagName } = [...list.children].find((entry) => entry.contains(results[0]));
+    const entries = [...list.children].filter((entry) => entry.tagName === tagName);
+    return results.every((result, position) => entries[position]?.contains(result));
   }
 
-  function recalled(key) {
-    const { id, saved } = history.state?.searchroc?.[key] ?? {};
-    return { key, id, saved, chosen: saved, state: saved === undefined ? "idle" : "saved" };
+  // What came with the page. Its address and the script's tag describe these results, and no later ones.
+  let served;
+  const stillServed = (ids) => served.query === parameter(location, queryParam) &&
+    served.ids.length > 0 && served.ids.every((id, position) => id === ids[position]);
+
+  // The rank from which the results may be counted, or NaN: no rank is better than a wrong one.
+  function rankOfFirst(results, ids) {
+    if (!results.length || !formOneList(results)) return NaN;
+    const numbered = results[0].closest("ol[start]:not([reversed])");
+    if (numbered && !options.firstRank) return numbered.firstElementChild.contains(results[0]) ? numbered.start : NaN;
+    // A "Load more" page, opened again at ?page=3, shows three pages from the top.
+    const isOnePage = served.firstRank === 1 || !(served.ids.length > integer(options.pageSize));
+    return stillServed(ids) && isOnePage ? served.firstRank : NaN;
   }
 
-  function answerFor(result, position, search) {
-    const query = (inherited(result, "query") ?? options.query ??
-      (options.queryFrom ? read(document, options.queryFrom) : queryIn(search)))?.trim();
-    const id = documentId(result);
-    if (!query || !id) return null;
-    const engine = inherited(result, "engine") || options.engine || undefined;
-    const key = JSON.stringify([options.collection, query, id, engine]);
-    if (!shared.answers.has(key)) shared.answers.set(key, recalled(key));
-    const answer = shared.answers.get(key);
-    answer.report = { query, document_id: id, rank: rankOf(result, position, search) || undefined, engine };
+  function rankOf(result, counted) {
+    const stated = result.dataset.searchrocRank ?? (options.rankFrom && (read(result, options.rankFrom) ?? ""));
+    const rank = stated === undefined ? counted : integer(stated);
+    return Number.isInteger(rank) && rank > 0 ? rank : undefined;
+  }
+
+  // FNV-1a, so that the browser's storage does not spell out what was searched for.
+  function digest(text) {
+    let hash = 0xcbf29ce484222325n;
+    for (const each of text) hash = BigInt.asUintN(64, (hash ^ BigInt(each.codePointAt(0))) * 0x100000001b3n);
+    return hash.toString(36);
+  }
+
+  // The tab keeps each report's id, so that an answer on any later page replaces the one before.
+  function remembered() {
+    try {
+      const all = Object.entries(JSON.parse(sessionStorage.getItem("searchroc")) ?? {});
+      return Object.fromEntries(all.filter(([, kept]) => Date.now() - kept.version < REMEMBERED_MS));
+    } catch { return {}; } // the reader has blocked storage
+  }
+
+  const remember = guarded(({ key, id, version, state, chosen }) => {
+    const all = remembered();
+    if (all[key]?.version > version) return;
+    all[key] = { id, version, saved: state === "saved" ? chosen : undefined };
+    sessionStorage.setItem("searchroc", JSON.stringify(all));
+  });
+
+  // This page's own record of an answer, unless another page has a later one, or it is too old.
+  function answerAt(key, kept = { version: 0 }) {
+    const own = shared.answers.get(key);
+    const isCurrent = own && (own.state === "sending" || Date.now() - own.version < REMEMBERED_MS);
+    if (isCurrent && own.version >= kept.version) return own;
+    const answer = { ...kept, key, chosen: kept.saved, state: kept.saved === undefined ? "idle" : "saved" };
+    shared.answers.set(key, answer);
     return answer;
   }
+
+  function reportOn(result, id, countedRank, isServed) {
+    const query = (inherited(result, "query") ?? options.query ??
+      (options.queryFrom ? read(document, options.queryFrom, !isServed) : parameter(location, queryParam)))?.trim();
+    const engine = inherited(result, "engine") || options.engine || undefined;
+    return query && id ? { query, document_id: id, rank: rankOf(result, countedRank), engine } : null;
+  }
+
+  const keyOf = ({ query, document_id, engine }) =>
+    digest(JSON.stringify([options.collection, query.toLowerCase().split(/\s+/), document_id, engine]));
 
   // crypto.randomUUID is missing on plain-http pages.
   function randomUuid() {
@@ -129,17 +177,17 @@
   }
 
   // Resolves to "saved", "retry" or "failed". Only the service's own refusal shows that nothing was stored.
-  async function put(answer, relevant) {
+  async function put(answer, report, version) {
     try {
       const base = (options.url ?? new URL(".", script.src).href).replace(/\/+$/, "");
       const path = `/v1/collections/${encodeURIComponent(options.collection)}/reports/${answer.id}`;
-      const response = await fetch(base + path, {
+      const response = await fetch(`${base}${path}?version=${version}`, {
         method: "PUT",
         headers: {
           "Content-Type": "application/json",
           ...(options.key && { Authorization: `Bearer ${options.key}` }),
         },
-        body: JSON.stringify({ ...answer.report, relevant }),
+        body: JSON.stringify(report),
         credentials: "omit", referrerPolicy: "origin", redirect: "error", keepalive: true,
         signal: AbortSignal.timeout?.(TIMEOUT_MS),
       });
@@ -147,6 +195,11 @@
       // A proxy's maintenance page comes with status 200 too.
       if (response.ok && reply?.id === answer.id) return "saved";
       warn(`${response.status} ${reply?.detail ?? "is not an answer from searchroc"}`);
+      // The report may belong to the page's earlier key.
+      if (response.status === 403 && answer.wasSent) {
+        Object.assign(answer, { id: randomUuid(), wasSent: false });
+        return "retry";
+      }
       answer.inDoubt ||= response.ok || response.status >= 500;
       const wait = 1000 * response.headers.get("Retry-After") || 0;
       shared.quietUntil = Math.max(shared.quietUntil, Date.now() + wait);
@@ -159,37 +212,36 @@
     }
   }
 
-  // One request at a time for each answer, so the last click is the last to arrive.
-  async function choose(answer, relevant) {
-    if (answer.state === "saved" && answer.chosen === relevant) return;
-    const alreadySending = answer.state === "sending";
-    answer.id ??= randomUuid();
-    Object.assign(answer, { chosen: relevant, state: "sending", put });
-    guarded(remember)(answer);
+  // Each click is sent at once. Its version lets the service keep the latest, in whatever order they arrive.
+  async function choose(answer, report, relevant) {
+    if (answer.chosen === relevant && answer.state !== "failed") return;
+    const version = Math.max(Date.now(), answer.version + 1);
+    const send = () => put(answer, { ...report, relevant }, version);
+    // What was still on its way may yet be stored.
+    answer.inDoubt ||= answer.state === "sending";
+    Object.assign(answer, { wasSent: !!answer.id, id: answer.id ?? randomUuid(), version });
+    Object.assign(answer, { chosen: relevant, state: "sending" });
+    remember(answer);
     refresh();
-    if (alreadySending) return;
-    for (let failures = 0; answer.state === "sending"; ) {
+    let outcome = "retry";
+    for (let failures = 0; outcome === "retry" && failures < ATTEMPTS; failures++) {
       const wait = Math.max(shared.quietUntil - Date.now(), 1000 * failures);
+      answer.sendNow = send;
       if (wait) await new Promise((resume) => setTimeout(resume, wait));
-      const sent = (answer.onItsWay = answer.chosen);
-      const outcome = await put(answer, sent);
-      answer.onItsWay = undefined;
-      if (outcome === "saved") Object.assign(answer, { saved: sent, inDoubt: false });
-      else failures++;
-      if (sent !== answer.chosen) failures = 0;
-      else if (outcome === "saved") answer.state = "saved";
-      else if (outcome === "failed" || failures === ATTEMPTS) answer.state = "failed";
+      if (answer.version !== version) return;
+      answer.sendNow = undefined;
+      outcome = await send();
+      if (answer.version !== version) return;
     }
-    answer.chosen = answer.inDoubt ? undefined : answer.saved;
-    guarded(remember)(answer);
+    if (outcome === "saved") Object.assign(answer, { state: "saved", saved: relevant, inDoubt: false });
+    else Object.assign(answer, { state: "failed", chosen: answer.inDoubt ? undefined : answer.saved });
+    remember(answer);
     refresh();
   }
 
-  // A reader who leaves cannot wait for a turn. The request outlives the page.
+  // A reader who leaves cannot wait for a retry. The request outlives the page.
   function sendWhatWaits() {
-    for (const answer of shared.answers.values()) {
-      if (answer.state === "sending" && answer.onItsWay !== answer.chosen) answer.put(answer, answer.chosen);
-    }
+    for (const answer of shared.answers.values()) answer.sendNow?.();
   }
 
   function create(tag, className, attributes, ...children) {
@@ -215,42 +267,18 @@
       event.stopPropagation();
       // The host's styles may have moved the other button under a double-click's second half.
       if (event.detail > 1) return;
-      control.refresh();
-      return control.answer && control.choose(control.answer, event.currentTarget === yes);
+      control.refresh(); // the query, the record and its rank are those of this moment
+      return control.report && control.choose(control.answer, control.report, event.currentTarget === yes);
     });
     return control;
   }
 
-  // A page may change its address before its results arrive, so a result keeps the address that it came with.
-  function noteAddress(results) {
-    let changed = false;
-    for (const result of results) {
-      if (!shared.controls.has(result)) shared.controls.set(result, createControl(result));
-      const control = shared.controls.get(result), id = documentId(result) ?? null;
-      if (control.id === id) continue;
-      Object.assign(control, { id, search: location.search });
-      changed = true;
-    }
-    const order = results.map((result) => shared.controls.get(result).id).join("\n");
-    const latest = shared.latestRuns.get(selector), before = latest.order;
-    latest.order = order;
-    // An emptied or shortened list is on its way out, and still answers the old query.
-    if (before === undefined || (!changed && before.startsWith(order))) return;
-    const followQuery = () => {
-      for (const control of results.map((result) => shared.controls.get(result))) {
-        if (queryIn(control.search) !== queryIn(location.search)) control.search = location.search;
-      }
-    };
-    // Another page changes its address just after its results.
-    if (latest.search === location.search) setTimeout(() => { followQuery(); refresh(); }, ADDRESS_SETTLES_MS);
-    latest.search = location.search;
-    followQuery();
-  }
-
-  function show(result, position) {
-    const answer = answerFor(result, position, shared.controls.get(result).search);
-    const { box, yes, no, status, texts } = Object.assign(shared.controls.get(result), { answer, choose, refresh });
-    if (!answer) return box.remove();
+  function show(result, position, report, kept) {
+    if (!shared.controls.has(result)) shared.controls.set(result, createControl(result));
+    const key = report && keyOf(report), answer = report && answerAt(key, kept[key]);
+    const control = Object.assign(shared.controls.get(result), { report, answer, choose, refresh });
+    const { box, yes, no, status, texts } = control;
+    if (!report) return box.remove();
     if (!result.contains(box)) {
       // A copy restored from the host's page cache has no listeners.
       const place = (options.place && result.querySelector(options.place)) ||
@@ -259,7 +287,7 @@
       place.append(box);
     }
     box.dataset.state = answer.state;
-    box.setAttribute("aria-label", `${texts.question} ${texts.result} ${answer.report.rank ?? position + 1}`);
+    box.setAttribute("aria-label", `${texts.question} ${texts.result} ${report.rank ?? position + 1}`);
     yes.setAttribute("aria-pressed", answer.chosen === true);
     no.setAttribute("aria-pressed", answer.chosen === false);
     // Screen readers announce every write.
@@ -270,25 +298,29 @@
   const refresh = guarded(() => {
     const latest = shared.latestRuns.get(selector);
     if (latest.refresh !== refresh) return latest.refresh();
-    const results = [...document.querySelectorAll(selector)];
-    noteAddress(results);
-    results.forEach((result, position) => guarded(() => show(result, position))());
+    const results = [...document.querySelectorAll(selector)], ids = results.map(documentId);
+    served ??= { ids, query: parameter(location, queryParam), firstRank: firstRank() };
+    const first = rankOfFirst(results, ids), isServed = stillServed(ids), kept = remembered();
+    results.forEach((result, position) => guarded(() =>
+      show(result, position, reportOn(result, ids[position], first + position, isServed), kept))());
     latest.observer.takeRecords();
   });
 
   const start = guarded(() => {
     if (!options.collection) return warn("the script tag needs data-collection");
     let timer;
-    const observer = new MutationObserver(() => {
-      timer ||= setTimeout(() => { timer = 0; refresh(); }, 50);
-    });
+    const refreshSoon = () => { timer ||= setTimeout(() => { timer = 0; refresh(); }, 50); };
+    const observer = new MutationObserver(refreshSoon);
     shared.latestRuns.get(selector)?.observer.disconnect();
-    shared.latestRuns.set(selector, { observer, refresh, search: location.search });
+    shared.latestRuns.set(selector, { observer, refresh });
     addEventListener("pagehide", (shared.sendWhatWaits ??= sendWhatWaits));
-    observer.observe(document, {
-      subtree: true, childList: true,
-      attributeFilter: ["id", "rank", "query", "engine"].map((name) => `data-searchroc-${name}`),
-    });
+    addEventListener("pageshow", refreshSoon);
+    window.navigation?.addEventListener("currententrychange", refreshSoon);
+    // A page may reuse its elements for other results, and change only their text or attributes.
+    const marks = ["id", "rank", "query", "engine"].map((name) => `data-searchroc-${name}`);
+    const sources = [options.idFrom, options.rankFrom, options.queryFrom].flatMap((each) => each?.split("@")[1] ?? []);
+    const attributeFilter = [...marks, ...sources];
+    observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter });
     refresh();
     if (options.style === "none" || shared.sheet) return;
     // Unlike a style element, a constructed sheet is allowed by style-src 'self'.
