@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from click.testing import CliRunner
@@ -10,7 +11,7 @@ from click.testing import CliRunner
 from searchroc.cli import main
 from tests.support.server import Server, ok, refused
 
-QUERIES = ["=1+1", "'tis", "007", '["a"]', *(f"query {n}" for n in range(8))]
+QUERIES = ["=1+1", "'tis", "007", '["a"]', *(f"query {n}" for n in range(46))]
 
 
 def post_run(collection, engine, ids):
@@ -43,22 +44,25 @@ def searchroc(collection):
 def test_a_filled_in_sheet_imports_as_staff_grades_and_settles_the_comparison(searchroc, collection, tmp_path):
     status, said = searchroc("compare", "log", "live", "new")
     assert status == 3 and said.startswith("NEEDS_JUDGEMENTS") and "searchroc to-judge" in said
+    ids = " ".join(collection.get("query-sets/log/runs", engine=each)["items"][0]["id"] for each in ("live", "new"))
+    assert f"log {ids} --k 10 --output" in said
 
     sheet = tmp_path / "sheet.csv"
     status, said = searchroc("to-judge", "log", "live", "new", "--output", sheet, "--judge", "a judge")
-    assert status == 0 and "Wrote 36 results" in said and f"searchroc import {collection.name} {sheet}" in said
+    assert status == 0 and "Wrote 100 results" in said and f"searchroc import {collection.name} {sheet}" in said
+    assert f"searchroc compare {collection.name} log {ids}" in said and "The top 10 changed for 100%" in said
     rows = list(csv.DictReader(io.StringIO(sheet.read_text())))
-    assert len(rows) == 36 and not any(cell.startswith(("=", "@", "-")) for row in rows for cell in row.values())
+    assert len(rows) == 100 and not any(cell.startswith(("=", "@", "-")) for row in rows for cell in row.values())
     with sheet.open("w", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
-        writer.writerows(row | {"grade": 2 if row["document_id"] == "good" else 1} for row in rows)
+        writer.writerows(row | {"grade": 3 if row["document_id"] == "good" else 1} for row in rows)
     assert searchroc("to-judge", "log", "live", "--output", sheet)[0] == 1
 
     assert searchroc("import", sheet)[0] == 0
     stored = collection.get("reports")["items"]
     assert {(each["origin"], each["grade"], each["relevant"]) for each in stored} == {
-        ("staff", 2, True),
+        ("staff", 3, True),
         ("staff", 1, False),
     }
     assert collection.get("query-sets/log/to-judge", baseline="live", candidate="new")["total"] == 0
@@ -69,13 +73,26 @@ def test_a_filled_in_sheet_imports_as_staff_grades_and_settles_the_comparison(se
     assert (status, json.loads(said)["verdict"]) == (2, "worse")
 
 
-@pytest.mark.parametrize(("failures", "status"), [(1, 0), (7, 3), (12, 3)])
-def test_a_candidate_that_mostly_failed_does_not_pass_a_build(searchroc, collection, failures, status):
+@pytest.mark.parametrize(("failures", "status"), [(1, 0), (2, 3), (50, 2)])
+def test_a_candidate_that_fails_does_not_pass_a_build(searchroc, collection, failures, status):
+    answers = [{"query": query, "document_id": each, "origin": "staff"} for query in QUERIES for each in ("good", "-1")]
+    collection.add([each | {"relevant": True, "grade": 3 if each["document_id"] == "good" else 1} for each in answers])
     results = [{"query": query, "error": "timed out"} for query in QUERIES[:failures]]
-    results += [{"query": query, "documents": [{"id": "-1"}, {"id": "01"}]} for query in QUERIES[failures:]]
+    results += [{"query": query, "documents": [{"id": "good"}]} for query in QUERIES[failures:]]
     ok(collection.request("POST", "query-sets/log/runs", json={"engine": "broken", "results": results}), 201)
-    exited, said = searchroc("compare", "log", "live", "broken", "--json")
+    exited, said = searchroc("compare", "log", "live", "broken", "--k", "1", "--json")
     assert (exited, json.loads(said)["candidate_failed"]) == (status, failures)
+
+
+def test_compare_tells_of_each_run_before_it_asks_for_judgements(searchroc, collection):
+    results = [{"query": query, "documents": [{"id": "good"}] * (at >= 31)} for at, query in enumerate(QUERIES)]
+    ran_at = datetime.now(UTC) - timedelta(days=60, hours=1)
+    run = {"engine": "old", "results": results, "ran_at": ran_at.isoformat()}
+    ok(collection.request("POST", "query-sets/log/runs", json=run), 201)
+    status, said = searchroc("compare", "log", "live", "old")
+    before_asking = said[: said.index("to-judge")]
+    assert status == 3 and f"'old' ran on {ran_at:%Y-%m-%d %H:%M} UTC, 60 days ago" in before_asking
+    assert "It found nothing for 31 of 50 queries, and failed on 0" in before_asking
 
 
 def test_a_mistake_exits_with_3(searchroc, collection):

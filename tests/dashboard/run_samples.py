@@ -57,7 +57,7 @@ class Judge:
 
     def wait(self):
         """Until there is a result to judge, or the service says that none is left."""
-        self.page.locator("#record article, #record #nothing-left").wait_for()
+        self.page.locator("#record article, #record #nothing-left").wait_for(state="attached")
         return self.page.locator("#record article").count()
 
     @property

@@ -6,11 +6,9 @@ from playwright.sync_api import expect
 
 from tests.dashboard.browsing import Visitor
 from tests.dashboard.run_samples import BOTH, HOSTILE, Judge, address, grades, post_run, with_set, with_two_runs
-from tests.evaluation.test_cranfield import Cranfield
 from tests.support.server import ok
 
 GRADE = "**/judge-grade"
-TEXTS = "(parts) => parts.map((each) => document.querySelector(each)?.textContent)"
 
 
 def test_judging_by_keyboard_with_undo_and_skip(visit, keyed, keys):
@@ -161,47 +159,22 @@ def test_one_run_is_judged_by_touch_and_its_text_stays_text(browser, sqlite_serv
 
 
 def test_a_sheet_is_downloaded_filled_in_and_uploaded(visit, keyed, keys):
-    collection = with_two_runs(keyed, 20)
+    collection = with_two_runs(keyed, 40)
     page = visit(keyed, keys["staff"]).open(address(collection, "judge-sheet", **BOTH))
     page.get_by_label("The judge's name").fill("first")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the sheet").click()
     rows = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
-    assert len(rows) == 40
+    assert len(rows) == 80
     filled = io.StringIO()
     writer = csv.DictWriter(filled, list(rows[0]), delimiter=";")
     writer.writeheader()
-    writer.writerows([*(row | {"grade": 3 * (row["record_title"] == "good")} for row in rows[:36]), *rows[36:]])
+    writer.writerows([*(row | {"grade": 3 * (row["record_title"] == "good")} for row in rows[:76]), *rows[76:]])
     file = {"name": "sheet.csv", "mimeType": "text/csv", "buffer": filled.getvalue().encode()}
     page.get_by_label("The filled sheet").set_input_files(file)
     page.get_by_role("button", name="Preview").click()
-    expect(page.locator("#outcome")).to_contain_text("New grades36Left for later4")
+    expect(page.locator("#outcome")).to_contain_text("New grades76Left for later4")
     assert grades(collection) == []
     page.get_by_role("button", name="Store").click()
     expect(page.locator("#outcome")).to_contain_text("“challenger” is better than “incumbent”")
-    assert len(grades(collection)) == 36
-
-
-def test_cranfield_judged_on_the_page_gives_a_verdict_within_600_answers(visit, sqlite_server, reference):
-    cranfield = Cranfield(reference / "cranfield")
-    topics = {text: topic for topic, text in cranfield.topics.items()}
-    collection = with_set(sqlite_server, [{"query": text, "query_id": topic} for text, topic in topics.items()])
-    for engine, order in (("incumbent", slice(9, None, -1)), ("challenger", slice(10))):
-        post_run(collection, engine, {text: cranfield.bm25[topic][order] for text, topic in topics.items()})
-    judge, answers = Judge(visit(sqlite_server), collection), 0
-    verdict = judge.page.locator("#verdict .verdict")
-    parts = ["#query", "#record article h2", "#verdict .verdict"]
-    while answers < 600:
-        query, document, settled = judge.page.evaluate(TEXTS, parts)
-        if settled:
-            break
-        if not document:  # the test is quicker than any judge
-            assert judge.wait()
-            continue
-        judge.page.keyboard.press("2" if cranfield.qrels[topics[query]].get(document, 0) >= 1 else "0")
-        answers += 1
-    print(f"{answers} answers")
-    expect(verdict).to_have_text("“challenger” is better than “incumbent”")
-    judge.expect_saved(f"{answers} answers")
-    judge.page.get_by_role("link", name="See the comparison").click()
-    expect(judge.page.get_by_role("heading", level=1)).to_have_text("“challenger” is better than “incumbent”")
+    assert len(grades(collection)) == 76

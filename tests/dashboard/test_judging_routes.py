@@ -54,12 +54,54 @@ def test_a_judge_replaces_and_withdraws_only_their_own_grade(server):
     assert [grade for *_, grade in grades(collection)] == [3]
 
 
+def test_two_keys_that_type_one_name_are_two_judges(keyed):
+    collection = with_two_runs(keyed)
+    first, second = ({"Authorization": f"Bearer {new_key(keyed, 'staff')}"} for _ in range(2))
+
+    def answer(key, grade):
+        path = f"/collections/{collection.name}/judge-grade"
+        assert keyed.http.post(path, data=ANSWER | {"grade": grade}, headers=key).json() == {"saved": True}
+        return [grade for *_, grade in grades(collection)]
+
+    assert [answer(first, 3), answer(second, 0), answer(second, 1), answer(first, 2)] == [[3], [0, 3], [1, 3], [1, 2]]
+    results = collection.get("query-sets/set/results", query="topic 0", candidate="challenger")
+    assert results["candidate"]["results"][0]["grade"] == 1.5
+    assert [answer(first, ""), answer(second, 3), answer(second, "")] == [[1], [3], []]
+
+
+def test_a_read_key_that_fetches_the_sheet_holds_no_query(keyed, keys):
+    collection, asked = with_two_runs(keyed), {"baseline": "incumbent", "candidate": "challenger"}
+    reading = {"Authorization": f"Bearer {keys['read']}"}
+    params = asked | {"judge": "onlooker", "format": "csv"}
+    assert collection.request("GET", "query-sets/set/to-judge", params=params, headers=reading).text.count("topic") == 8
+    assert len(collection.get("query-sets/set/to-judge", **asked, judge="first")["items"]) == 8
+
+
+def test_the_page_says_when_another_judges_query_holds_up_the_verdict(sqlite_server):
+    collection = with_two_runs(sqlite_server, 40)
+    send(collection, "next", judge="first", **BOTH)
+    for query in collection.order[3:6]:
+        for document_id in ("good", "poor"):
+            send(collection, "grade", **ANSWER | {"judge": "second", "query": query, "document_id": document_id})
+    words = words_of(send(collection, "next", judge="second", **BOTH))
+    assert "An unfinished query holds up 3 judged after it. Another judge may have it" in words
+    assert "holds up 3 judged after it" in page_words(collection, "/comparison", **BOTH)
+
+
 def test_the_results_are_the_same_whichever_engine_gave_them_and_at_whatever_rank(sqlite_server):
     collection = with_set(sqlite_server, ["rice"])
     for engine, ids in {"one": "abc", "two": "de", "three": "eca", "four": "db"}.items():
         post_run(collection, engine, {"rice": list(ids)})
     replies = [
-        send(collection, "next", query_set="set", judge="first", baseline=baseline, candidate=candidate).text
+        send(
+            collection,
+            "next",
+            query_set="set",
+            judge="first",
+            baseline=baseline,
+            candidate=candidate,
+            whole_lists="true",
+        ).text
         for baseline, candidate in (("one", "two"), ("three", "four"))
     ]
     first, second = (reply[reply.index("<article") :] for reply in replies)

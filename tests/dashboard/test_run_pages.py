@@ -63,10 +63,10 @@ def test_unjudged_change_leads_to_judging_and_names_no_route(sqlite_server):
 @pytest.mark.parametrize(
     ("queries", "good", "poor", "words"),
     [
-        (20, 3, 0, "“challenger” is better than “incumbent” On these queries it is the one to use."),
-        (20, 0, 3, "“challenger” is worse than “incumbent” Keep “incumbent”."),
-        (3, 3, 0, "That does not show that they are equally good"),
-        (120, 2, 2, "Any difference is too small to matter"),
+        (30, 3, 0, "“challenger” is better than “incumbent” On these queries it is the one to use."),
+        (30, 0, 3, "“challenger” is worse than “incumbent” Keep “incumbent”."),
+        (3, 3, 0, "A set of 3 queries is too small to tell. Try one of about 1,000."),
+        (160, 2, 2, "Any difference is too small to matter"),
     ],
 )
 def test_the_comparison_begins_with_its_verdict(sqlite_server, queries, good, poor, words):
@@ -75,9 +75,11 @@ def test_the_comparison_begins_with_its_verdict(sqlite_server, queries, good, po
     def text(page, **params):
         return page_words(collection, page, **BOTH, **params).replace("“ ", "“").replace(" ”", "”")
 
-    assert f"at most {2 * queries} more" in text("/comparison") and "Judge the results" in text("/comparison")
+    assert f"0 of at most {2 * queries} results judged" in text("/comparison") and "Judge the results" in text(
+        "/comparison"
+    )
     collection.add([grade(q, *each) for q in collection.order for each in (("good", good), ("poor", poor))])
-    assert words in text("/comparison") and words in text("/judge") and "Everything is judged" in text("/judge")
+    assert words in text("/comparison") and words in text("/judge") and "The sample is judged" in text("/judge")
     assert f"grade {poor} Only here" in text("/results", query="topic 1")
     label = "No query is won" if good == poor else f"{'Wins' if good else 'Loses'} {queries}"
     assert label in text_of(plot(collection, "wins.svg", **BOTH))
@@ -107,8 +109,19 @@ def test_hostile_text_stays_text_and_fits_a_phone(visit, sqlite_server):
 
 
 def test_a_candidate_that_fails_is_not_the_one_to_use(sqlite_server):
-    collection = with_two_runs(sqlite_server, queries=16)
+    collection = with_two_runs(sqlite_server, queries=40)
     collection.add([grade(query, *each) for query in collection.order for each in (("good", 3), ("poor", 0))])
     post_run(collection, "challenger", dict.fromkeys(collection.order, ("good",)) | {"topic 0": "HTTP 500"})
     words = words_of(sqlite_server.http.get(address(collection, "comparison", **BOTH)))
-    assert "is better than" in words and "failed on 1 query" in words and "the one to use" not in words
+    assert "failed on 1 of the 40 queries" in words and "is better than" not in words and "the one to use" not in words
+    for page in ("comparison", "judge", "judge-sheet"):
+        assert "verdict good" not in sqlite_server.http.get(address(collection, page, **BOTH)).text
+
+
+@pytest.mark.parametrize("page", ["/comparison", "/judge", "/judge-sheet"])
+def test_both_runs_are_described_before_anyone_judges(sqlite_server, page):
+    collection = with_two_runs(sqlite_server, queries=100)
+    lists = dict.fromkeys(collection.order, ("good",)) | dict.fromkeys(collection.order[:62], ())
+    post_run(collection, "old", lists | {collection.order[-1]: "HTTP 500"}, ran_at="2024-03-05T03:00:00Z")
+    words = page_words(collection, page, **BOTH | {"candidate": "old"})
+    assert "5 Mar 2024, 03:00 UTC 62 of 100 1 " in words and "differ for 100% of the queries" in words

@@ -29,9 +29,9 @@ def test_the_live_engine_has_four_weeks_of_runs_with_a_fault_that_was_mended(dem
     assert demo.get(f"runs/{runs[10]['id']}")["ndcg"] < demo.get(f"runs/{runs[0]['id']}")["ndcg"] - 0.1
 
 
-def test_the_candidate_is_better_with_some_losses_and_more_left_to_judge(demo):
+def test_the_comparison_is_begun_and_left_for_the_visitor_to_judge(demo):
     comparison = demo.get("query-sets/popular/comparison", baseline="live", candidate="candidate")
-    assert comparison["verdict"] == "better" and comparison["losses"] > 0
+    assert comparison["verdict"] == "needs_judgements" and comparison["wins"] > comparison["losses"] > 0
     [item] = demo.get("query-sets/popular/to-judge", baseline="live", candidate="candidate", limit=1)["items"][:1]
     record = demo.get(f"documents/{item['document_id']}")
     assert record["author"] and record["year"] and "simulated" in record["summary"]

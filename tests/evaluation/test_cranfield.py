@@ -39,10 +39,16 @@ class Cranfield:
     def changed(self, change):
         return {topic: change(ids) for topic, ids in self.bm25.items()}
 
-    def ndcg(self, run):
+    def scaled_dcg(self, run):
+        """It is nDCG where ten other records have the top grade."""
+        perfect = {topic: grades | {f"perfect {n}": 4 for n in range(10)} for topic, grades in self.qrels.items()}
+        return self.ndcg(run, perfect)
+
+    def ndcg(self, run, qrels=None):
         scores = {topic: {each: -float(rank) for rank, each in enumerate(ids)} for topic, ids in run.items()}
         found = {
-            each.query_id: each.value for each in ir_measures.iter_calc([ir_measures.nDCG @ 10], self.qrels, scores)
+            each.query_id: each.value
+            for each in ir_measures.iter_calc([ir_measures.nDCG @ 10], qrels or self.qrels, scores)
         }
         return [found[topic] for topic in sorted(found)]
 
@@ -62,20 +68,21 @@ def test_figures_and_the_paired_p_value_equal_the_peers(service, cranfield):
     assert [run.ndcg, run.precision, run.reciprocal_rank] == pytest.approx(
         [expected["nDCG@10"], expected["P@10"], expected["RR"]], abs=1e-12
     )
-    live, new = cranfield.ndcg(cranfield.bm25), cranfield.ndcg(swapped)
+    live = cranfield.ndcg(cranfield.bm25)
     assert run.ndcg_interval == pytest.approx(stats.ttest_1samp(live, 0).confidence_interval(), abs=1e-12)
+    live, new = cranfield.scaled_dcg(cranfield.bm25), cranfield.scaled_dcg(swapped)
     answer, test = lab.compare(unjudged="non_relevant"), stats.ttest_rel(new, live)
     assert answer.p_value == pytest.approx(test.pvalue, rel=1e-9)
     assert answer.difference == pytest.approx((sum(new) - sum(live)) / 225, abs=1e-12)
-    assert (answer.queries, answer.verdict) == (225, "worse")
+    assert answer.queries == 225 and answer.interval[0] < test.confidence_interval().low
 
 
 @pytest.mark.parametrize("spoil", [lambda ids: ids[::-1], lambda ids: ids[9::-1], lambda ids: ids[3:]])
-def test_the_queue_settles_a_clearly_better_run_within_600_answers(service, cranfield, spoil):
+def test_the_queue_settles_a_clearly_better_run_within_300_answers(service, cranfield, spoil):
     lab, answers = cranfield.lab(service, live=cranfield.changed(spoil), new=cranfield.bm25), 0
-    while (queue := lab.queue(queries=1)).comparison.verdict == "needs_judgements":
+    while (queue := lab.queue(queries=5)).comparison.verdict == "needs_judgements":
         lab.add(cranfield.judgement(item.query_id, item.document_id) for item in queue.items)
         answers += len(queue.items)
     print(f"{answers} answers: {queue.comparison.explanation}")
     assert (queue.comparison.verdict, lab.compare().verdict) == ("better", "better")
-    assert queue.progress.results_judged == answers <= 600
+    assert queue.progress.results_judged == answers <= 300

@@ -1,9 +1,11 @@
+from functools import partial
 from itertools import groupby
 
 import pytest
 
+from searchroc.access.keys import LOCAL_OPERATOR, Caller
 from searchroc.evaluation import judging
-from tests.support.runs import grade
+from tests.support.runs import SET, grade
 
 
 @pytest.fixture
@@ -11,6 +13,7 @@ def lab(new_lab):
     lab = new_lab(f"query {n}" for n in range(20))
     lab.run("live", dict.fromkeys(lab.order, "abcd"))
     lab.run("new", dict.fromkeys(lab.order, "cdef"))
+    lab.queue = partial(lab.queue, whole_lists=True)
     return lab
 
 
@@ -34,12 +37,27 @@ def test_only_what_needs_a_judge_is_listed(lab):
     lab.add([grade(graded, each, 0) for each in "abcde"] + [{"query": read, "document_id": "a", "relevant": True}])
     lab.skip(skipped)
     lab.run("new", dict.fromkeys(lab.order, "cdef") | {same: "abcd", failed: None})
-    queue = lab.queue()
+    queue = lab.queue(limit=200)
     listed = by_query(queue)
-    assert (list(listed), listed[graded], len(listed[read])) == ([graded, read, *lab.order[5:]], "f", 6)
-    assert queue.total == queue.comparison.judgements_needed == len(queue.items) == 97
+    assert (list(listed), listed[graded], len(listed[read])) == ([graded, read, *lab.order[4:]], "f", 6)
+    assert queue.total == len(queue.items) == 101
     progress = queue.progress
-    assert (progress.queries, progress.results, progress.results_judged, progress.skipped) == (17, 102, 5, 1)
+    assert (progress.queries, progress.results, progress.results_judged, progress.skipped) == (18, 106, 5, 1)
+
+
+def test_two_runs_ask_for_a_sample_that_no_swap_rerun_or_skip_changes(new_lab):
+    lab = new_lab(f"query {n}" for n in range(150))
+    for engine, ids in (("live", "abcdefghij"), ("new", "jihgfklmno"), ("again", "jihgfklmno")):
+        lab.run(engine, dict.fromkeys(lab.order, ids))
+    queue = lab.queue(limit=1_000)
+    sample = by_query(queue)
+    assert queue.total == len(queue.items) == queue.comparison.judgements_needed == 300
+    assert set("".join(sample.values())) == set("abcdefghijklmno") and len(set(sample.values())) > 10
+    assert by_query(lab.queue("again", "live", limit=1_000)) == sample
+    lab.skip(lab.order[0])
+    assert by_query(lab.queue(limit=1_000)) | {lab.order[0]: sample[lab.order[0]]} == sample
+    lab.add(grade(item.query, item.document_id, 2) for item in queue.items)
+    assert (lab.queue().items, lab.queue().total) == ([], 0)
 
 
 def test_known_items_need_no_judge(new_lab):
@@ -70,6 +88,20 @@ def test_a_query_goes_back_to_the_others_when_its_judge_stays_away(lab, monkeypa
     later = judging.now_micros() + (judging.HOLD_MINUTES + 1) * 60_000_000
     monkeypatch.setattr(judging, "now_micros", lambda: later)
     assert list(by_query(lab.queue(judge="two", queries=2))) == lab.order[:2]
+
+
+def test_a_judge_who_leaves_in_the_middle_of_a_query_hands_it_over_at_once(lab):
+    first = lab.queue(judge="one", queries=1).items[0]
+    lab.add([grade(first.query, first.document_id, 1, reporter="one")])
+    assert list(by_query(lab.queue(judge="two", queries=1))) == lab.order[1:2]
+    judging.release_holds(lab.service, lab.name, SET, "one", LOCAL_OPERATOR)
+    assert list(by_query(lab.queue(judge="two", queries=1))) == lab.order[:1]
+
+
+def test_whoever_cannot_answer_holds_no_query_and_namesakes_hold_their_own(lab):
+    assert len(by_query(lab.queue(judge="one", format="csv", caller=Caller("read", "r")))) == 20
+    for key_id, query in zip("ab", lab.order, strict=False):
+        assert list(by_query(lab.queue(judge="Maria", queries=1, caller=Caller("staff", key_id)))) == [query]
 
 
 def test_a_judge_who_answers_twice_does_not_agree_with_themselves(lab):

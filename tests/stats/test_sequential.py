@@ -1,47 +1,70 @@
+from math import prod
+
 import numpy as np
 import pytest
-from scipy import integrate, stats
+from scipy import stats
 
 from searchroc.stats.change import p_mean_fell
-from searchroc.stats.sequential import Finding, confidence_sequence, findings, mixture_radius, single_look_bounds
+from searchroc.stats.sequential import betting_interval, log_wealth, single_look_interval, unseen_change
 
 
-def test_a_bound_is_where_the_mixed_likelihood_ratio_of_t_reaches_one_over_alpha():
-    differences = np.random.default_rng(0).normal(0.1, 0.3, 40)
-    radius = mixture_radius(np.array(40.0), differences.var(), 0.95)
-    for bound in (differences.mean() - radius, differences.mean() + radius):
-        t, n = stats.ttest_1samp(differences, bound).statistic, len(differences)
-        effects = np.linspace(-2, 2, 401)
-        mixed = stats.nct.pdf(t, n - 1, effects * n**0.5) * stats.norm.pdf(effects, scale=5**-0.5)
-        assert integrate.trapezoid(mixed, effects) / stats.t.pdf(t, n - 1) == pytest.approx(20, rel=1e-4)
+def ever_too_low(values, mean):
+    stakes = 0.1, 0.2, 0.35, 0.5, 0.7, 0.9
+    return any(
+        sum(prod(1 + stake * (x - mean) / (1 + mean) for x in values[:count]) for stake in stakes) / 6 >= 40
+        for count in range(1, len(values) + 1)
+    )
 
 
-@pytest.mark.parametrize("values", [[-1, 1], [-0.3, 0, 0, 0, 0, 0, 0.3], [0.05] * 9 + [-0.45]])
-def test_looking_after_every_query_seldom_tells_equal_engines_apart(values):
-    differences = np.random.default_rng(1).choice(values, (2000, 300)).astype(float)
-    found = findings(*confidence_sequence(differences, 0.95), margin=0.05)
-    assert np.isin(found, [Finding.BETTER, Finding.WORSE]).any(axis=1).mean() < 0.065
+@pytest.mark.parametrize("seed", range(3))
+def test_each_end_is_where_the_average_wealth_has_reached_two_over_alpha(seed):
+    values = np.random.default_rng(seed).choice([-1, -1 / 3, 0, 0, 2 / 3, 1], 60)
+    low, high = betting_interval(values, 0.95)
+    for side, end in ((values, low), (-values, -high)):
+        assert ever_too_low(side, end - 1e-6) and not ever_too_low(side, end + 1e-6)
 
 
-@pytest.mark.parametrize("values", [[-1, 1], [-1, *[0] * 30, 1], [-1, -0.5, 0, 0, 0, 0.5, 1]])
-def test_a_single_look_keeps_its_level_at_any_size(values):
-    differences = np.random.default_rng(1).choice(values, (20_000, 100)).astype(float)
-    low, high = single_look_bounds(differences, 0.95)
-    wrong = ((low > 0) | (high < 0)).mean(axis=0)
-    assert wrong.max() < 0.08 and wrong[19:].mean() < 0.055  # few distinct values make the level swing with the size
+@pytest.mark.parametrize("values", [[1.0], [-1.0] * 30, [1.0] * 5_000, [1.0] * 40 + [-1.0] * 400])
+def test_the_interval_holds_the_mean_even_at_the_limits_or_after_a_streak(values):
+    low, high = betting_interval(np.array(values), 0.95)
+    assert -1 <= low <= np.mean(values) <= high <= 1 and low < high
 
 
-def test_a_loss_of_the_margin_on_rare_queries_is_seldom_called_within_it():
-    differences = -1.0 * (np.random.default_rng(2).random((5000, 300)) < 0.05)
-    found = findings(*confidence_sequence(differences, 0.95), margin=0.05)
-    assert (found == Finding.WITHIN_MARGIN).any(axis=1).mean() < 0.05
+@pytest.mark.parametrize("values", [[-1, 1], [-0.3, 0, 0, 0, 0, 0, 0.3], [0.1] * 10 + [-1], [0.02] * 50 + [-1]])
+def test_looking_after_every_query_seldom_tells_equal_engines_apart_however_skewed(values):
+    differences = np.random.default_rng(1).choice(values, (1_500, 300)).astype(float)
+    better, worse = (log_wealth(side, 0).max(axis=1) >= np.log(40) for side in (differences, -differences))
+    assert (better | worse).mean() < 0.05
+
+
+def test_a_single_look_is_students_interval_with_one_large_loss_added_to_the_spread():
+    differences = np.random.default_rng(2).normal(0.1, 0.2, 50)
+    squares = np.sum((differences - differences.mean()) ** 2) + (np.log(0.05) / stats.norm.ppf(0.975)) ** 2
+    expected = stats.t.interval(0.95, 49, differences.mean(), np.sqrt(squares / 49 / 50))
+    assert single_look_interval(differences, 0.95) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("size", [20, 30, 100, 1_000])
+@pytest.mark.parametrize("share", [0.02, 0.05, 1 / 11, 0.1, 0.5])
+def test_a_single_look_keeps_its_level_when_small_gains_balance_rare_disasters(share, size):
+    """Exact, over the number of disasters. So few distinct values make the level swing about 5% with the size."""
+    wrong = 0
+    for lost, chance in enumerate(stats.binom.pmf(np.arange(size + 1), size, share)):
+        if chance > 1e-7:
+            low, high = single_look_interval(np.repeat([-1, share / (1 - share)], [lost, size - lost]), 0.95)
+            wrong += chance * (low > 0 or high < 0)
+    assert wrong < 0.06
+
+
+def test_a_few_differences_that_happen_to_be_alike_settle_nothing():
+    assert single_look_interval(np.ones(5), 0.95)[0] < 0 < single_look_interval(np.ones(8), 0.95)[0]
 
 
 @pytest.mark.parametrize("confidence", [0.9, 0.95, 0.99, 0.999])
-@pytest.mark.parametrize("bounds", [confidence_sequence, single_look_bounds])
-def test_ties_are_within_the_margin_only_once_a_loss_of_it_would_have_shown(bounds, confidence):
-    is_within = findings(*bounds(np.zeros(1000), confidence), margin=0.05) == Finding.WITHIN_MARGIN
-    assert stats.binom.pmf(0, is_within.argmax() + 1, 0.05) <= 1 - confidence
+@pytest.mark.parametrize("size", [10, 100, 1_000])
+def test_ties_rule_out_only_losses_that_would_have_shown(size, confidence):
+    for share in (-single_look_interval(np.zeros(size), confidence)[0], unseen_change(0, size, confidence)):
+        assert stats.binom.pmf(0, size, share) <= 1 - confidence
 
 
 def test_equal_steps_get_the_sign_test_and_others_come_near_the_permutation_test():

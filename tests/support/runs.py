@@ -80,5 +80,5 @@ class Lab:
     def results(self, **params):
         return results.query_results(*self._set, asked.ResultsParams(**params))
 
-    def queue(self, baseline="live", candidate="new", **params):
-        return judging.to_judge(*self._set, asked.QueueParams(baseline=baseline, candidate=candidate, **params))
+    def queue(self, baseline="live", candidate="new", caller=LOCAL_OPERATOR, **params):
+        return judging.to_judge(*self._set, asked.QueueParams(baseline=baseline, candidate=candidate, **params), caller)

@@ -81,5 +81,5 @@ async def get_results(
 @example(query_set="popular", baseline="live", candidate="candidate", limit=20)
 async def get_to_judge(name: str, query_set: Slug, params: InQuery[asked.QueueParams], request: RequestContext) -> Any:
     """The results that wait for a judge. Answer each with a report that has `origin=staff` and a grade from 0 to 3."""
-    answer = await request.analyse(judging.to_judge, name, query_set, params)
+    answer = await request.analyse(judging.to_judge, name, query_set, params, request.caller)
     return download(judging.queue_csv(answer), answer, f"{query_set}-to-judge") if params.format == "csv" else answer

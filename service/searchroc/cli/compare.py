@@ -3,6 +3,8 @@
 import csv
 import io
 import shlex
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,12 +17,13 @@ from searchroc.cli.check import Plugin
 from searchroc.cli.loading import file_errors
 from searchroc.cli.printing import say, say_json, say_notes
 from searchroc.schemas.run_parameters import QueueParams, RunComparisonParams
-from searchroc.wording import counted, percent
+from searchroc.wording import counted, duration_text, percent
 
 if TYPE_CHECKING:
-    from searchroc.schemas.run_verdicts import RunComparison
+    from searchroc.schemas.run_verdicts import Change, RunComparison
+    from searchroc.schemas.runs import RunSummary
 
-_EXIT_STATUS = {"better": 0, "no_clear_difference": 0, "worse": 2, "needs_judgements": UNKNOWN}
+_EXIT_STATUS = {"better": 0, "no_clear_difference": 0, "worse": 2}
 _LISTED = 5
 
 
@@ -35,8 +38,7 @@ _LISTED = 5
 def compare(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
     """Tell whether CANDIDATE is better than BASELINE. Each is an engine, for its latest run, or a run's id.
 
-    Exits with 0 for better or no clear difference, and 2 for worse. Exits with 3 if it needs judgements, if the
-    candidate failed more queries than could be compared, or for a mistake.
+    Exits with 0 for better or no clear difference, 2 for worse, and 3 if it cannot tell, or for a mistake.
     """
     with connected(options) as client:
         answer = client.compare_runs(collection, query_set, **options)
@@ -44,32 +46,47 @@ def compare(collection: str, query_set: str, as_json: bool, **options: Any) -> N
         say_json(answer)
     else:
         _describe(answer)
-    raise Exit(_exit_status(answer))
-
-
-def _exit_status(answer: "RunComparison") -> int:
-    # A verdict passes over failed queries, but a build must not pass a candidate that hardly answered.
-    hardly_answered = answer.candidate_failed > answer.queries
-    return _EXIT_STATUS[answer.verdict] or (UNKNOWN if hardly_answered else 0)
+    raise Exit(_EXIT_STATUS.get(answer.verdict, UNKNOWN))
 
 
 def _describe(answer: "RunComparison") -> None:
     say(f"{answer.verdict.upper()} {answer.collection}/{answer.query_set}: {answer.explanation}")
-    if answer.changed and answer.overlap is not None and answer.d_k is not None:
-        say(
-            f"The top {answer.k} changed for {percent(answer.changed)} of the queries; the lists share "
-            f"{percent(answer.overlap)} of their results, and their d_k is {answer.d_k:.2f}."
-        )
-    for title, sign in (("Greatest losses:", -1), ("Greatest wins:", 1)):
-        moved = [(sign * each.difference, each) for each in answer.differences if sign * each.difference >= 0.0005]
-        if moved:
-            say(title)
-        for _, each in sorted(moved, key=lambda pair: -pair[0])[:_LISTED]:
-            say(f"  {each.difference:+.3f}  {each.query:.100}")
+    for line in _about_runs([answer.baseline, answer.candidate], answer, answer.k):
+        say(line)
+    # A lead that the judges could read would sway them.
+    for title, sign in () if answer.judgements_needed else (("Greatest losses", -1), ("Greatest wins", 1)):
+        moved = [each for each in answer.differences if sign * each.difference >= 0.0005]
+        listed = sorted(moved, key=lambda each: -sign * each.difference)[:_LISTED]
+        if listed:
+            say(f"{title}:" if all(each.exact for each in listed) else f"{title}, by the few results that were judged:")
+        for each in listed:
+            say(f"  {f'{each.difference:+.3f}' if each.exact else '':6}  {each.query:.100}")
     say_notes(answer.notes)
-    if answer.judgements_needed:
-        names = f"{answer.collection} {answer.query_set} {answer.baseline.id} {answer.candidate.id}"
-        say(f"For a sheet to fill in: searchroc to-judge {names} --k {answer.k} --output sheet.csv")
+    whole_lists = any(each.unjudged_in_whole_lists for each in answer.parts or [answer])
+    if answer.judgements_needed or whole_lists:
+        runs = _pinned(answer.collection, answer.query_set, [answer.baseline, answer.candidate], answer.k)
+        flag = "" if answer.judgements_needed else " --whole-lists"
+        say(f"Judge on the dashboard, or on a sheet: searchroc to-judge {runs}{flag} --output sheet.csv")
+
+
+def _about_runs(runs: list["RunSummary"], change: "Change | None", k: int) -> Iterator[str]:
+    for run in runs:
+        age = duration_text(max(datetime.now(UTC) - run.ran_at, timedelta()))
+        size = counted(run.queries, "query", "queries")
+        yield (
+            f"{run.engine!r} ran on {run.ran_at:%Y-%m-%d %H:%M} UTC, {age} ago. It found nothing for "
+            f"{run.empty_queries:,} of {size}, and failed on {run.failed_queries:,}."
+        )
+    if change and change.changed and change.overlap is not None and change.d_k is not None:
+        yield (
+            f"The top {k} changed for {percent(change.changed)} of the queries; the lists share "
+            f"{percent(change.overlap)} of their results, and their d_k is {change.d_k:.2f}."
+        )
+
+
+def _pinned(collection: str, query_set: str, runs: list["RunSummary"], k: int) -> str:
+    """Arguments that name the runs by id, so that tonight's run cannot change what is being judged."""
+    return shlex.join([collection, query_set, *(run.id for run in runs), "--k", str(k)])
 
 
 @click.command("to-judge")
@@ -83,12 +100,17 @@ def _describe(answer: "RunComparison") -> None:
 def to_judge(collection: str, query_set: str, output: Path | None, **options: Any) -> None:
     """Write the results that wait for a judge as a CSV sheet.
 
-    Name one run, or two that are being compared. Each is an engine, for its latest run, or a run's id.
+    Name one run, or two for the sample that compares them. Each is an engine, for its latest run, or a run's id.
 
     Fill in its grades, from 0 (useless) to 3 (just right), and import it with `searchroc import`.
     """
     with connected(options) as client:
-        sheet = client.to_judge_csv(collection, query_set, **options)
+        # Without the judge's name, so that this look holds no query.
+        queue = client.to_judge(collection, query_set, **options | {"judge": None, "limit": 1})
+        runs = {side: run for side, run in (("baseline", queue.baseline), ("candidate", queue.candidate)) if run}
+        sheet = client.to_judge_csv(collection, query_set, **options | {side: run.id for side, run in runs.items()})
+    for line in _about_runs(list(runs.values()), queue.change, queue.k) if queue.comparison else ():
+        say(line, err=output is None)
     if output is None:
         click.echo(sheet.encode(), nl=False)
         return
@@ -98,5 +120,7 @@ def to_judge(collection: str, query_set: str, output: Path | None, **options: An
     if results := len(list(csv.DictReader(io.StringIO(sheet, newline="")))):
         say(f"Wrote {counted(results, 'result')} to {output}. Fill in the column grade, from 0 to 3, then:")
         say(f"  {shlex.join(['searchroc', 'import', collection, str(output)])}")
+        if queue.comparison:
+            say(f"  searchroc compare {_pinned(collection, query_set, list(runs.values()), queue.k)}")
     else:
         say(f"No result is free to be judged, so {output} holds only the header.")

@@ -237,6 +237,7 @@ class QueueOptions(TypedDict, total=False):
     k: int | None
     baseline: str | None
     candidate: str | None
+    whole_lists: bool | None
     limit: int | None
     queries: int | None
     judge: str | None

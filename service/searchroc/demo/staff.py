@@ -11,8 +11,8 @@ from searchroc.schemas.judging import RELEVANT_GRADE
 from searchroc.schemas.reports import Report
 from searchroc.schemas.runs import NewRun, QueryResult
 
-LOGGED_QUERIES = 100
-JUDGED_QUERIES = 60
+LOGGED_QUERIES = 300
+JUDGED_QUERIES = 40  # a few minutes of judging short of a verdict, which is left to whoever tries the demo
 NIGHTS = 28
 BROKEN_NIGHTS_AGO = (11, 10, 9)
 _DEPTH = 20

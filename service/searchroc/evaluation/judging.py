@@ -9,18 +9,22 @@ from hashlib import blake2b
 from typing import Self
 
 import numpy as np
+from anyio import to_thread
 from pydantic import Field
 from pydantic_core import to_json
 
+from searchroc import limits
 from searchroc.access.keys import Caller
 from searchroc.descriptors.wordings import wording_of
 from searchroc.errors import NotFound
 from searchroc.evaluation import cautions
+from searchroc.evaluation.comparison import evidence_on, stale_run_notes
 from searchroc.evaluation.context import EvaluationContext, Run, context_of_set
+from searchroc.evaluation.evidence import Evidence
 from searchroc.evaluation.judgements import gains_of
-from searchroc.evaluation.pairing import Paired, top_pairs, unjudged_pairs
+from searchroc.evaluation.pairing import top_pairs
 from searchroc.evaluation.results import shown_records, titles_in
-from searchroc.evaluation.verdict import evidence_of, verdict_of
+from searchroc.evaluation.verdict import verdict_of
 from searchroc.formats.exports import write_sheet
 from searchroc.reports.records import delete_report, store_report
 from searchroc.schemas.base import Identifier, Input
@@ -32,17 +36,18 @@ from searchroc.service import Service
 from searchroc.stats.arrays import Bools, Floats, Ints, run_lengths, run_starts
 from searchroc.stats.change import kappa
 from searchroc.stats.retrieval import look_up, pair_keys, queries_of
-from searchroc.storage import runs
+from searchroc.storage import collections, reports, runs
 from searchroc.storage.columns import STAFF
 from searchroc.storage.report_details import NONE
 from searchroc.storage.rows import now_micros
 from searchroc.storage.runs import document_keys
 
-HOLD_MINUTES = 10
-"""How long a query stays with a judge who neither answers nor asks again."""
+HOLD_MINUTES = 2
+"""How long a query stays with a judge who neither answers nor asks again. The verdict may be waiting for it."""
+SHEET_HOLD_MINUTES = 10
 SECOND_OPINION_EVERY = 10
 
-_HOLD_MICROS = HOLD_MINUTES * 60_000_000
+_MINUTE_MICROS = 60_000_000
 
 
 @dataclass(frozen=True)
@@ -84,11 +89,14 @@ class JudgesAnswers:
         pairs: Ints = self.pairs[once[self.judges[once] != judge]]
         return pairs.compress(queries_of(pairs) % SECOND_OPINION_EVERY == 2)
 
-    def being_judged_by_others(self, judge: int) -> Ints:
-        """The queries that they answered lately. Unlike a hold, this shows on every replica."""
-        lately = self.times > now_micros() - _HOLD_MICROS
-        theirs, own = (queries_of(self.pairs[lately & ((self.judges == judge) == is_own)]) for is_own in (False, True))
-        return np.setdiff1d(theirs, own)
+    def being_judged_elsewhere(self, here: list[int]) -> Ints:
+        """The queries lately answered by judges other than those `here`, whose holds must be on another replica."""
+        lately, is_here = self.times > now_micros() - HOLD_MINUTES * _MINUTE_MICROS, np.isin(self.judges, here)
+        return np.setdiff1d(queries_of(self.pairs[lately & ~is_here]), queries_of(self.pairs[lately & is_here]))
+
+
+Holder = tuple[str | None, int]
+"""A key's id and the pseudonym of a judge's name."""
 
 
 @dataclass
@@ -96,19 +104,18 @@ class Holds:
     """The queries last given to each judge. They live in memory: losing them only has a query judged twice."""
 
     turn: threading.Lock = field(default_factory=threading.Lock)
-    by_judge: dict[int, tuple[int, list[int]]] = field(default_factory=dict)
+    by_judge: dict[Holder, tuple[int, list[int]]] = field(default_factory=dict)
 
     @property
     def nbytes(self) -> int:
         return sum(40 * len(positions) + 200 for _, positions in self.by_judge.values())
 
-    def of_others(self, judge: int) -> list[int]:
-        held = self.by_judge.items()
-        self.by_judge = {each: hold for each, hold in held if hold[0] > now_micros() and each != judge}
-        return [position for _, positions in self.by_judge.values() for position in positions]
+    def of_others(self, judge: Holder) -> dict[Holder, list[int]]:
+        self.by_judge = {each: hold for each, hold in self.by_judge.items() if hold[0] > now_micros()}
+        return {each: positions for each, (_, positions) in self.by_judge.items() if each != judge}
 
-    def give(self, judge: int, positions: list[int]) -> None:
-        self.by_judge = self.by_judge | {judge: (now_micros() + _HOLD_MICROS, positions)}
+    def give(self, judge: Holder, positions: list[int], minutes: int = HOLD_MINUTES) -> None:
+        self.by_judge = self.by_judge | {judge: (now_micros() + minutes * _MINUTE_MICROS, positions)}
 
 
 def holds_on(context: EvaluationContext) -> Holds:
@@ -118,48 +125,62 @@ def holds_on(context: EvaluationContext) -> Holds:
     return context.service.cache.refresh(("holds", context.collection.name, context.query_set.id), kept)
 
 
-def to_judge(service: Service, name: str, set_name: str, params: QueueParams) -> Queue:
+def to_judge(service: Service, name: str, set_name: str, params: QueueParams, caller: Caller) -> Queue:
     with context_of_set(service, name, set_name) as context:
         sides = context.load_sides(params)
-        scores = [context.score(run, params.k) for run in sides.values()]
-        judgeable, comparison = scores[0].answered & ~context.queries.known_item, None
-        if params.baseline and params.candidate and sides["baseline"].row != sides["candidate"].row:
-            paired = Paired.of(*scores)
-            scores, judgeable = [paired.baseline, paired.candidate], judgeable & paired.answered & ~paired.identical
-            asked = RunComparisonParams(baseline=params.baseline, candidate=params.candidate, k=params.k)
-            comparison = verdict_of(paired, evidence_of(paired, context.skipped, asked), context.skipped, asked)
-        needed = judgeable & ~context.skipped
-        every, waiting = top_pairs(scores, needed), unjudged_pairs(scores, needed)
+        shown = list({run.row.id: run for run in sides.values()}.values())
+        comparison, change = None, None
+        if len(shown) == 1:
+            scores = context.score(shown[0], params.k)
+            judgeable = scores.answered & ~context.queries.known_item
+            every, skipped = top_pairs([scores], judgeable & ~context.skipped), judgeable & context.skipped
+        else:
+            asked = RunComparisonParams(baseline=shown[0].row.id, candidate=shown[1].row.id, k=params.k)
+            evidence = evidence_on(context, shown[0], shown[1], asked)
+            comparison, change = verdict_of(evidence), evidence[0].paired.change()
+            every, skipped = _results_needed(evidence[0], whole_lists=params.whole_lists), evidence[0].skipped
+        waiting = every[np.isnan(context.judgements.staff_gains(every))]
         answers = JudgesAnswers.of(context)
-        given, held_by_others = _share_out(context, answers, every, waiting, params)
+        given, held_by_others = _share_out(context, answers, every, waiting, params, caller)
         queries, unfinished = (len(run_starts(queries_of(pairs))) for pairs in (every, waiting))
         return Queue(
             **context.names,
             **{side: sides[side].summary if side in sides else None for side in ("baseline", "candidate")},
             k=params.k,
+            whole_lists=params.whole_lists,
             judge=params.judge,
             total=len(waiting),
-            items=_items(context, list(sides.values()), given, params),
+            items=_items(context, shown, given, params),
             progress=Progress(
                 queries=queries,
                 queries_judged=queries - unfinished,
                 results=len(every),
                 results_judged=len(every) - len(waiting),
-                skipped=np.count_nonzero(judgeable & context.skipped),
+                skipped=np.count_nonzero(skipped),
                 held_by_others=held_by_others,
             ),
             agreement=answers.agreement(),
+            change=change,
             comparison=comparison,
-            notes=cautions.run_notes(context, list(sides.values())),
+            notes=cautions.run_notes(context, shown) + stale_run_notes(shown),
         )
 
 
-def release_holds(service: Service, name: str, set_name: str, judge: str) -> None:
+def _results_needed(evidence: Evidence, *, whole_lists: bool) -> Ints:
+    if evidence.moves is None:
+        return np.zeros(0, np.int64)
+    if whole_lists:
+        paired = evidence.paired
+        return top_pairs([paired.baseline, paired.candidate], evidence.compared & ~paired.identical)
+    return evidence.moves.pairs[evidence.picked]
+
+
+def release_holds(service: Service, name: str, set_name: str, judge: str, caller: Caller) -> None:
     """A judge who leaves would otherwise keep the others, and so the verdict, waiting."""
     with context_of_set(service, name, set_name) as context:
         holds = holds_on(context)
         with holds.turn:
-            holds.give(service.pseudonyms.hash(judge), [])
+            holds.give((caller.key_id, service.pseudonyms.hash(judge)), [])
 
 
 def queue_csv(queue: Queue) -> bytes:
@@ -167,7 +188,7 @@ def queue_csv(queue: Queue) -> bytes:
 
 
 def _share_out(
-    context: EvaluationContext, answers: JudgesAnswers, every: Ints, waiting: Ints, params: QueueParams
+    context: EvaluationContext, answers: JudgesAnswers, every: Ints, waiting: Ints, params: QueueParams, caller: Caller
 ) -> tuple[Ints, int]:
     """The results to give this caller, and how many unfinished queries other judges have."""
     if params.judge is None:
@@ -177,12 +198,15 @@ def _share_out(
     again = answers.wanting_a_second_opinion(judge)
     again = again[look_up(every, again)[1] & ~unfinished[queries_of(again)]]
     offered, taken = np.sort(np.concatenate([waiting, again])), np.zeros_like(unfinished)
-    taken[answers.being_judged_by_others(judge)] = True
-    taken &= unfinished
     with holds.turn:
-        taken[holds.of_others(judge)] = True
+        others = holds.of_others((caller.key_id, judge))
+        taken[answers.being_judged_elsewhere([judge, *(pseudonym for _, pseudonym in others)])] = True
+        taken &= unfinished
+        taken[[position for positions in others.values() for position in positions]] = True
         given = _first_queries(offered[~taken[queries_of(offered)]], params)
-        holds.give(judge, np.unique(queries_of(given)).tolist())
+        if caller.has_role("staff"):  # whoever cannot answer must keep nobody waiting
+            minutes = SHEET_HOLD_MINUTES if params.format == "csv" else HOLD_MINUTES
+            holds.give((caller.key_id, judge), np.unique(queries_of(given)).tolist(), minutes)
     return given, int(np.count_nonzero(taken & unfinished))
 
 
@@ -227,6 +251,7 @@ class Grade(Judge):
 
 async def store_grade(service: Service, name: str, given: Grade, caller: Caller) -> None:
     assert given.grade is not None
+    given = await to_thread.run_sync(_apart_from_namesakes, service, name, given, caller)
     report = Report(
         **given.model_dump(exclude={"judge"}),
         relevant=given.grade >= RELEVANT_GRADE,
@@ -237,10 +262,20 @@ async def store_grade(service: Service, name: str, given: Grade, caller: Caller)
     await store_report(service, name, report, caller, replacing=_report_id(service, given))
 
 
-def withdraw_grade(service: Service, name: str, given: Grade) -> None:
+def withdraw_grade(service: Service, name: str, given: Grade, caller: Caller) -> None:
     """It is safe to repeat, and to send for a grade that never arrived."""
     with suppress(NotFound):
-        delete_report(service, name, _report_id(service, given))
+        delete_report(service, name, _report_id(service, _apart_from_namesakes(service, name, given, caller)))
+
+
+def _apart_from_namesakes(service: Service, name: str, given: Grade, caller: Caller) -> Grade:
+    """Whoever graded the result under this name with another key is another judge, whose grade must stand."""
+    apart = given.model_copy(update={"judge": f"{caller.key_id} {given.judge}"[: limits.ID_CHARACTERS]})
+    plain_id, apart_id = _report_id(service, given), _report_id(service, apart)
+    with service.database.reading() as connection:
+        stored = reports.by_id(connection, collections.find(connection, name).id, [plain_id, apart_id])
+    is_taken = plain_id in stored and stored[plain_id].submitted_by != caller.key_id
+    return apart if is_taken or apart_id in stored else given
 
 
 def _report_id(service: Service, given: Grade) -> str:

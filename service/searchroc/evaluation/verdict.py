@@ -1,126 +1,184 @@
-"""Whether a candidate is better than a baseline, on evidence that favours neither."""
-
-from dataclasses import dataclass
+"""Whether a candidate is better than a baseline, what stands in the way of saying so, and both in words."""
 
 import numpy as np
 
-from searchroc.evaluation.pairing import Paired
-from searchroc.schemas.run_parameters import RunComparisonParams
-from searchroc.schemas.run_verdicts import Verdict, VerdictName
-from searchroc.stats.arrays import Bools, Ints
+from searchroc.evaluation.evidence import Evidence
+from searchroc.schemas.run_verdicts import PartVerdict, Verdict, VerdictName
 from searchroc.stats.change import TIE
 from searchroc.stats.inference import estimate_mean
-from searchroc.stats.sequential import Finding, before_first_gap, confidence_sequence, findings, single_look_bounds
 from searchroc.wording import counted
 
-_SETTLED: dict[Finding, VerdictName] = {
-    Finding.BETTER: "better",
-    Finding.WORSE: "worse",
-    Finding.WITHIN_MARGIN: "no_clear_difference",
-}
+MOST_FAILED = 0.02
+"""The share of the queries that the baseline answered on which a candidate may fail, and yet pass."""
+MOST_LEFT_OUT = 0.1
+ADVISED_QUERIES = 1_000
+
+# While there is more to judge, the verdict may yet become `worse`.
+_WORST_FIRST: list[VerdictName] = ["worse", "needs_judgements", "inconclusive", "no_clear_difference", "better"]
+_KINDS = {"dcg": "Judged queries", "reciprocal_rank": "Known items"}
 
 
-@dataclass(frozen=True)
-class Evidence:
-    used: Ints
-    """The positions of the queries that the verdict rests on."""
-    gaps: Bools
-    """The queries that wait for a judge."""
-    single_look: bool
-    """Whether the whole set is used and needed no judging, so that nobody can have stopped at a lucky moment."""
+def verdict_of(evidence: list[Evidence]) -> Verdict:
+    parts = [_part(each) for each in evidence]
+    if len(parts) == 1:
+        return Verdict(**dict(parts[0]), parts=[])
+    parts.sort(key=lambda part: _WORST_FIRST.index(part.verdict))
+    explanation = " ".join(f"{_KINDS[part.metric]}: {part.explanation}" for part in parts)
+    return Verdict(**dict(parts[0]) | {"explanation": explanation}, parts=parts)
 
 
-def evidence_of(paired: Paired, skipped: Bools, params: RunComparisonParams) -> Evidence:
-    eligible = paired.answered & ~skipped
-    has_judgements = eligible & paired.baseline.judgements.has_any
-    if params.unjudged == "non_relevant" and has_judgements.any():
-        return Evidence(np.flatnonzero(has_judgements), np.zeros_like(eligible), bool(has_judgements[eligible].all()))
-    # A reranking leaves unjudged results where they are, so there equal lists are no sign of a tie.
-    gaps = eligible & ~paired.wholly_judged & ~(paired.identical & (params.rerank is None))
-    return Evidence(
-        np.flatnonzero(eligible & before_first_gap(gaps)), gaps, bool(paired.baseline.queries.known_item.all())
-    )
-
-
-def verdict_of(paired: Paired, evidence: Evidence, skipped: Bools, params: RunComparisonParams) -> Verdict:
-    differences, finding, interval = paired.differences[evidence.used], Finding.UNSETTLED, None
-    mean = estimate_mean(differences) if len(differences) else None
-    if mean:
-        bounds_of = single_look_bounds if evidence.single_look else confidence_sequence
-        low, high = (bounds[-1:] for bounds in bounds_of(differences, params.confidence))
-        finding, interval = Finding(findings(low, high, params.margin)[0]), (low[0], high[0])
-    name = _SETTLED.get(finding, "needs_judgements" if evidence.gaps.any() else "no_clear_difference")
-    queries = paired.baseline.queries
-    asked, known = ~queries.left_out, queries.known_item
-    verdict = Verdict(
-        verdict=name,
+def _part(evidence: Evidence) -> PartVerdict:
+    baseline, candidate, among = evidence.paired.baseline, evidence.paired.candidate, evidence.among
+    mean = estimate_mean(evidence.estimates) if len(evidence.used) else None
+    had_results = among & baseline.answered & (baseline.top.lengths > 0)
+    part = PartVerdict(
+        verdict=_finding(evidence),
         explanation="",
-        metric="reciprocal_rank" if known.all() else "mixed" if known.any() else "ndcg",
-        queries=len(differences),
+        reasons=[],
+        metric=evidence.metric,
+        queries=len(evidence.used),
         difference=mean and mean.value,
-        interval=interval,
+        interval=evidence.interval,
         p_value=mean and mean.p_value(),
-        wins=np.count_nonzero(differences > TIE),
-        losses=np.count_nonzero(differences < -TIE),
-        ties=np.count_nonzero(np.abs(differences) <= TIE),
-        skipped=np.count_nonzero(skipped & asked),
-        failed=np.count_nonzero(~paired.answered & asked & ~skipped),
-        candidate_failed=np.count_nonzero(paired.baseline.answered & ~paired.candidate.answered),
-        judgements_needed=paired.judgements_needed(evidence.gaps) if name == "needs_judgements" else 0,
+        wins=np.count_nonzero(evidence.changes > TIE),
+        losses=np.count_nonzero(evidence.changes < -TIE),
+        ties=np.count_nonzero(np.abs(evidence.changes) <= TIE),
+        left_out=np.count_nonzero(among & ~evidence.compared),
+        skipped=np.count_nonzero(evidence.skipped),
+        failed=np.count_nonzero(among & baseline.rankings.failed),
+        candidate_failed=np.count_nonzero(among & baseline.answered & candidate.rankings.failed),
+        candidate_empty=np.count_nonzero(had_results & evidence.compared & candidate.rankings.empty),
+        sample_size=np.count_nonzero(evidence.picked) if evidence.is_sampled else None,
+        judgements_needed=0,
+        held_up=0,
+        unjudged_in_whole_lists=0,
     )
-    unchanged = bool(paired.identical[paired.answered].all()) and not verdict.wins + verdict.losses
-    sentences = [_conclusion(verdict, finding, params, unchanged=unchanged)]
-    if verdict.candidate_failed:
-        sentences.append(
-            f"However, {params.candidate!r} failed on {counted(verdict.candidate_failed, 'query', 'queries')} that "
-            f"{params.baseline!r} answered, and the verdict leaves failures out. Find out why before you rely on it."
+    obstacles = _obstacles(part, evidence)
+    if obstacles and part.verdict != "worse":
+        part.verdict = "inconclusive"
+    elif part.verdict == "needs_judgements":
+        part.judgements_needed, part.held_up = int(np.count_nonzero(evidence.waiting)), evidence.held_up
+    elif part.verdict == "inconclusive" and evidence.is_sampled:
+        part.unjudged_in_whole_lists = evidence.paired.judgements_needed(evidence.compared & ~evidence.paired.identical)
+    part.reasons = _remarks(part, evidence) + (obstacles or _advice(part, evidence))
+    part.explanation = " ".join([_conclusion(part, evidence), *_figures(part, evidence), *part.reasons])
+    return part
+
+
+def _finding(evidence: Evidence) -> VerdictName:
+    """What the interval alone says."""
+    if evidence.interval:
+        low, high = evidence.interval
+        if low > 0 or high < 0:
+            return "better" if low > 0 else "worse"
+        if max(-low, high) + evidence.unseen < evidence.params.margin:
+            return "no_clear_difference"
+    return "needs_judgements" if evidence.is_sampled and evidence.waiting.any() else "inconclusive"
+
+
+def _queries(number: int) -> str:
+    return counted(number, "query", "queries")
+
+
+def _obstacles(part: PartVerdict, evidence: Evidence) -> list[str]:
+    """Why the candidate cannot pass, whatever the judges say. Each ends with what would help."""
+    baseline, candidate, obstacles = repr(evidence.params.baseline), repr(evidence.params.candidate), []
+    size, answered = (
+        int(np.count_nonzero(evidence.among & each)) for each in (True, evidence.paired.baseline.answered)
+    )
+    if part.candidate_failed > MOST_FAILED * answered:
+        obstacles.append(
+            f"{candidate} failed on {part.candidate_failed:,} of the {_queries(answered)} that {baseline} answered, "
+            f"and cannot pass with over {MOST_FAILED:.0%}. Mend that, and run it again."
         )
-    sentences += _grounds(verdict, finding, params)
-    return verdict.model_copy(update={"explanation": " ".join(sentences)})
+    unjudged = 0 if evidence.is_sampled or evidence.complete else size - part.left_out - part.queries
+    if part.left_out + unjudged > MOST_LEFT_OUT * size:
+        causes = (
+            (part.failed, f"failed in {baseline}: run it again"),
+            (part.skipped, "that judges skipped: bring them back"),
+            (
+                part.left_out - part.failed - part.skipped,
+                "whose records are gone: check the catalogue, or remake the set",
+            ),
+            (unjudged, "with results that moved and are not judged: judge the whole lists"),
+        )
+        obstacles.append(f"{part.left_out + unjudged:,} of the {_queries(size)} are left out, which is over a tenth.")
+        obstacles += [f"{_queries(number)} {cause}." for number, cause in causes if number]
+    if not evidence.is_sampled and part.queries and _found_nothing(evidence):
+        obstacles.append(
+            "Neither run found anything relevant for any query. Check that both return results, with the right ids."
+        )
+    return obstacles
 
 
-def _conclusion(verdict: Verdict, finding: Finding, params: RunComparisonParams, *, unchanged: bool) -> str:
+def _found_nothing(evidence: Evidence) -> bool:
+    return all((scores[evidence.used] == 0).all() for scores in evidence.scores)
+
+
+def _remarks(part: PartVerdict, evidence: Evidence) -> list[str]:
+    """What to know beside any verdict."""
+    baseline, candidate = repr(evidence.params.baseline), repr(evidence.params.candidate)
+    remarks = (
+        (
+            part.candidate_empty,
+            f"{candidate} found nothing for {_queries(part.candidate_empty)} where {baseline} had results.",
+        ),
+        (part.candidate_failed, f"A query that {candidate} failed counts as one that found nothing."),
+    )
+    return [remark for number, remark in remarks if number]
+
+
+def _advice(part: PartVerdict, evidence: Evidence) -> list[str]:
+    margin, size = evidence.params.margin, int(np.count_nonzero(evidence.among))
+    reach = max(-part.interval[0], part.interval[1]) if part.interval else 1
+    advice = (
+        [f"Left out: {_queries(part.left_out)}, of which judges skipped {part.skipped:,}."] if part.left_out else []
+    )
+    if part.verdict in ("better", "worse") and reach < margin:
+        advice.append(f"The difference is real but small, under {margin:g}.")
+    elif part.verdict == "needs_judgements":
+        more = counted(part.judgements_needed, "more result")
+        advice.append(f"At most {more} must be judged, and a clear difference shows much sooner.")
+        if part.held_up:
+            advice.append(
+                f"An unfinished query, which is next to be judged, holds up {part.held_up:,} judged after it."
+            )
+    elif part.verdict == "inconclusive" and reach < margin:
+        cure = "Judge the whole lists" if evidence.params.rerank else "Bring back the skipped queries"
+        advice.append(f"A difference may lie in the queries that were not judged. {cure}.")
+    elif part.verdict == "inconclusive":
+        larger = f"about {ADVISED_QUERIES:,}" if 2 * size <= ADVISED_QUERIES else "several times as many"
+        advice.append(f"A set of {_queries(size)} is too small to tell. Try one of {larger}.")
+        if part.unjudged_in_whole_lists:
+            more = counted(part.unjudged_in_whole_lists, "more result")
+            advice.append(f"Or judge the whole lists, which takes {more}.")
+    return advice
+
+
+def _conclusion(part: PartVerdict, evidence: Evidence) -> str:
+    params = evidence.params
     baseline = repr(params.baseline)
     candidate = repr(params.candidate) + (f" reranked by {params.rerank}" if params.rerank else "")
-    if verdict.verdict in ("better", "worse"):
-        return f"The candidate {candidate} is {verdict.verdict} than {baseline}."
-    if verdict.verdict == "needs_judgements":
-        return f"It takes more judgements to tell whether {candidate} is better or worse than {baseline}."
-    if not verdict.queries:
-        return f"No query is left on which to compare {candidate} with {baseline}."
-    if unchanged:
-        return f"The candidate {candidate} gives the same top {params.k} results as {baseline}."
-    if finding == Finding.WITHIN_MARGIN:
-        return f"Any difference between {candidate} and {baseline} is smaller than {params.margin:g}."
-    return f"These queries show no clear difference between {candidate} and {baseline}, and nothing is left to judge."
+    return {
+        "needs_judgements": f"It takes more judgements to tell whether {candidate} is better or worse than {baseline}.",
+        "inconclusive": f"This comparison cannot tell whether {candidate} is as good as {baseline}.",
+        "no_clear_difference": f"Any difference between {candidate} and {baseline} is smaller than {params.margin:g}.",
+    }.get(part.verdict, f"The candidate {candidate} is {part.verdict} than {baseline}.")
+
+
+def _figures(part: PartVerdict, evidence: Evidence) -> list[str]:
+    if not part.interval or part.difference is None:
+        return []
+    if not evidence.is_sampled and not part.wins + part.losses and evidence.paired.identical[evidence.used].all():
+        return [f"They give the same top {evidence.params.k} results for {_queries(part.queries)}."]
+    subject = f"scaled DCG@{evidence.params.k}" if part.metric == "dcg" else "reciprocal rank"
+    low, high = map(_signed, part.interval)
+    figures = f"{_queries(part.queries)} its {subject} differs by {_signed(part.difference)} ({low} to {high})"
+    if evidence.is_sampled:
+        return [f"In a sample of the results of {figures}."]
+    return [f"Over {figures}: it wins {part.wins:,}, loses {part.losses:,} and ties {part.ties:,}."]
 
 
 def _signed(value: float) -> str:
     """A bound just beside 0 must not read as 0."""
     return f"{value:+.5f}" if TIE < abs(value) < 0.0005 else f"{value:+.3f}"
-
-
-def _grounds(verdict: Verdict, finding: Finding, params: RunComparisonParams) -> list[str]:
-    sentences = []
-    if verdict.wins + verdict.losses and verdict.interval and verdict.difference is not None:
-        subject = {"ndcg": f"nDCG@{params.k}", "reciprocal_rank": "reciprocal rank", "mixed": "score"}[verdict.metric]
-        (low, high), queries = verdict.interval, counted(verdict.queries, "query", "queries")
-        sentences.append(
-            f"Over {queries} its {subject} differs by {_signed(verdict.difference)} "
-            f"({_signed(low)} to {_signed(high)}): it wins {verdict.wins:,}, loses {verdict.losses:,} "
-            f"and ties {verdict.ties:,}."
-        )
-        if verdict.verdict in ("better", "worse") and max(-low, high) < params.margin:
-            sentences.append(f"The difference is real but small, under {params.margin:g}.")
-        if finding == Finding.UNSETTLED and verdict.p_value is not None and verdict.p_value < 1 - params.confidence:
-            sentences.append("The plain p-value is small, but so it often is for equal engines; the interval decides.")
-        if finding == Finding.UNSETTLED and not verdict.judgements_needed:
-            sentences.append("A larger query set could tell more.")
-    if verdict.judgements_needed:
-        sentences.append(
-            f"At most {counted(verdict.judgements_needed, 'more result')} must be judged, in the order of `to-judge`; "
-            "a large difference shows much sooner."
-        )
-    if passed := [f"{n:,} {why}" for n, why in ((verdict.skipped, "skipped"), (verdict.failed, "failed")) if n]:
-        sentences.append(f"Queries passed over: {' and '.join(passed)}.")
-    return sentences

@@ -2,7 +2,7 @@
 
 from searchroc.schemas.base import Note, Output
 from searchroc.schemas.documents import Record
-from searchroc.schemas.run_verdicts import Verdict
+from searchroc.schemas.run_verdicts import Change, Verdict
 from searchroc.schemas.runs import RunSummary
 
 TOP_GRADE = 3
@@ -20,7 +20,7 @@ class QueueItem(Output):
 
 
 class Progress(Output):
-    """Over the queries that need a judge: not skipped, failed, known items, or the same in two runs."""
+    """Over the results that need a judge, and their queries. With two runs those are the sample's."""
 
     queries: int
     queries_judged: int
@@ -49,6 +49,7 @@ class Queue(Output):
     baseline: RunSummary | None
     candidate: RunSummary | None
     k: int
+    whole_lists: bool
     judge: str | None
     total: int
     """The results that have no staff judgement."""
@@ -56,6 +57,7 @@ class Queue(Output):
     """A query at a time, in the set's order, and shuffled within it."""
     progress: Progress
     agreement: Agreement | None
+    change: Change | None
     comparison: Verdict | None
     """So far, when two runs are given."""
     notes: list[Note]

@@ -59,7 +59,7 @@ class RunComparisonParams(RunParams):
     """An engine, for its latest run, or a run's id."""
     candidate: EngineName
     """An engine, for its latest run, or a run's id."""
-    margin: Proportion = 0.05
+    margin: Proportion = 0.02
     """A difference that is shown to be smaller than this needs no more judging."""
     rerank: MeasureName | None = None
     """Try the candidate's judged results in this measure's order."""
@@ -101,6 +101,8 @@ class ResultsParams(OneOrTwoRuns):
 
 
 class QueueParams(OneOrTwoRuns):
+    whole_lists: bool = False
+    """With two runs, every result of the lists that differ, instead of the verdict's sample."""
     limit: int | None = Field(None, ge=1, le=limits.RESULTS_TO_JUDGE)
     """The most results: 100 unless given, or 1,000 for a sheet."""
     queries: PageSize | None = None

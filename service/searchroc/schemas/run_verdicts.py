@@ -8,7 +8,8 @@ from searchroc.schemas.query_sets import SetQuery
 from searchroc.schemas.run_figures import NamedQuery, QueryOutcome, ScoredRun
 from searchroc.schemas.runs import RunSummary
 
-VerdictName = Literal["better", "no_clear_difference", "worse", "needs_judgements"]
+VerdictName = Literal["better", "no_clear_difference", "worse", "needs_judgements", "inconclusive"]
+Metric = Literal["dcg", "reciprocal_rank"]
 CheckStatus = Literal["silent", "insufficient_data", "degraded", "ok"]
 ConditionName = Literal["empty_or_failed_rose", "found_fell", "found_first_fell", "ndcg_fell"]
 
@@ -24,38 +25,60 @@ class Change(Output):
     """Rifqi's degree of equivalence, averaged: 1 for the same order, 0 for the reverse or nothing shared."""
 
 
-class Verdict(Output):
+class PartVerdict(Output):
+    """On the queries that need a judge, or on the known items."""
+
     verdict: VerdictName
     """Of the candidate."""
     explanation: str
-    metric: Literal["ndcg", "reciprocal_rank", "mixed"]
-    """`mixed` is the reciprocal rank for known items, and nDCG for the set's other queries."""
+    reasons: list[str]
+    """The end of the explanation: what to know before acting, and what would help."""
+    metric: Metric
+    """Scaled DCG, from 0 to 1, or the reciprocal rank for known items."""
     queries: int
-    """How many the verdict rests on: those wholly judged or identical, in the set's order up to the first gap."""
+    """How many the verdict rests on. A sample's count in the set's order, up to the first that waits for a judge."""
     difference: float | None
     """The candidate's mean minus the baseline's."""
     interval: Interval | None
-    """It holds however often you look while judging, and so is wider than a plain one."""
+    """A sample's holds however often you look while judging."""
     p_value: float | None
     """Of the plain paired t test. It misleads if you stop judging when you like it, so the verdict does not use it."""
     wins: int
+    """In a sample, like `losses` and `ties`, by the few results of each query that were judged."""
     losses: int
     ties: int
+    left_out: int
+    """Queries that the baseline failed, whose records are gone, or that a judge skipped."""
     skipped: int
-    """Queries passed over because a judge skipped them."""
     failed: int
-    """Queries passed over because they failed in either run."""
+    """Queries that the baseline failed."""
     candidate_failed: int
-    """Queries that the baseline answered and the candidate did not. The verdict does not hold them against it."""
+    """Queries that the baseline answered and the candidate failed. They score as empty ones."""
+    candidate_empty: int
+    """Queries for which only the candidate found nothing."""
+    sample_size: int | None
+    """How many results the sample picks. Null where every query's difference is known without one."""
     judgements_needed: int
-    """The most that a verdict can still take; 0 once there is one."""
+    """The sample's results that still wait for a judge; 0 once there is a verdict."""
+    held_up: int
+    """Judged queries that do not count yet, because an earlier one waits for a judge."""
+    unjudged_in_whole_lists: int
+    """What `to-judge` with `whole_lists` offers, once the sample is spent without an answer; otherwise 0."""
+
+
+class Verdict(PartVerdict):
+    parts: list[PartVerdict]
+    """Only for a set with both known items and other queries. The worse comes first, and gives the figures above."""
 
 
 class QueryDifference(NamedQuery):
+    metric: Metric
     baseline: float | None
-    """Null, like `candidate`, for identical lists that nobody judged."""
+    """Null, like `candidate`, unless the list is wholly judged."""
     candidate: float | None
     difference: float
+    exact: bool
+    """If not, the difference is a rough estimate from the sample's few results."""
 
 
 class RunComparison(Change, Verdict):

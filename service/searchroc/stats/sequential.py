@@ -1,79 +1,60 @@
-"""A verdict on paired differences that stays valid however often one looks, and whenever one stops.
+"""Intervals for the mean of differences between −1 and 1: one that holds at every look, and one for a single look."""
 
-The interval is the normal-mixture confidence sequence for a mean of unknown variance (Lai 1976; Wang and Ramdas
-2025). Differences lie between −1 and 1. The functions work along the last axis, and answer for every length.
-"""
-
-from collections.abc import Callable
-from enum import IntEnum
+from math import log
 
 import numpy as np
-from scipy import special
+from scipy import optimize, special
 
-from searchroc.stats.arrays import Bools, Floats, Ints
+from searchroc.stats.arrays import Floats
 from searchroc.stats.inference import critical_value
 
-# The mixture's prior on mean ÷ standard deviation has the variance 1/5, which suits gains that take 20 to 100 queries.
-_PRIOR_PRECISION = 5.0
-_USUAL_LOSS = 0.5
+_STAKES = np.array([0.1, 0.2, 0.35, 0.5, 0.7, 0.9])
 _FEWEST_FOR_STUDENT = 20  # a few differences that happen to be alike would pass for certainty
+_NEARLY_ONE = 1 - 1e-9
 
 
-class Finding(IntEnum):
-    UNSETTLED = 0
-    BETTER = 1
-    WORSE = 2
-    WITHIN_MARGIN = 3
+def log_wealth(values: Floats, mean: float) -> Floats:
+    """After each value along the last axis, what betting on values above `mean` has made of 1, averaged over stakes.
+
+    If `mean` is the true one the game is fair, so the wealth ever reaches 1/α with a chance of at most α (Ville).
+    """
+    logs = np.cumsum(np.log1p(np.multiply.outer(_STAKES, (values - mean) / (1 + mean))), axis=-1)
+    largest = logs.max(axis=0)
+    return np.asarray(largest + np.log(np.exp(logs - largest).mean(axis=0)))
 
 
-def mixture_radius(count: Floats, variance: Floats, confidence: float) -> Floats:
-    """The interval's half-width, for a variance that was divided by `count`. It is infinite for the first few."""
-    # The mixture's likelihood ratio reaches 1/α where (Σd)² ÷ Σd² reaches `boundary`; that cannot exceed the count.
-    weight = count + _PRIOR_PRECISION
-    boundary = -weight * np.expm1(np.log((1 - confidence) ** 2 * _PRIOR_PRECISION / weight) / count)
-    reachable = boundary < count
-    return np.where(reachable, np.sqrt(variance * boundary / np.where(reachable, count - boundary, 1)), np.inf)
+def betting_interval(values: Floats, confidence: float) -> tuple[float, float]:
+    """Waudby-Smith and Ramdas's confidence sequence (2024). It holds however often one looks, and for any skew."""
+    return _lowest_mean(values, confidence), -_lowest_mean(-values, confidence)
 
 
-def confidence_sequence(differences: Floats, confidence: float) -> tuple[Floats, Floats]:
-    """Bounds on the true mean after 1, 2, 3… differences. All of them hold at once, with this confidence."""
-    return _bounds(differences, confidence, mixture_radius)
+def _lowest_mean(values: Floats, confidence: float) -> float:
+    def excess(mean: float) -> float:
+        return float(log_wealth(values, mean).max()) - log(2 / (1 - confidence))
+
+    # An early streak can rule out means above today's. Stopping there keeps the two ends from crossing.
+    highest = float(values.mean())
+    if highest <= -_NEARLY_ONE or excess(-_NEARLY_ONE) <= 0:
+        return -1
+    return highest if excess(highest) >= 0 else float(optimize.brentq(excess, -_NEARLY_ONE, highest, xtol=1e-10))
 
 
-def single_look_bounds(differences: Floats, confidence: float) -> tuple[Floats, Floats]:
-    """Student's narrower bounds, of which only one may be used: for a number of queries that was fixed beforehand."""
-    return _bounds(differences, confidence, _student_radius)
+def unseen_change(scale: float, size: int, confidence: float) -> float:
+    """What to add to each end where no query of a set can differ by more than `scale`, though others might.
+
+    It is the rule of three: what none of n queries shows may yet befall 3/n of all, or more at a higher confidence.
+    """
+    return max(3, -log(1 - confidence)) * (1 - scale) / size
 
 
-def _student_radius(count: Floats, variance: Floats, confidence: float) -> Floats:
-    freedom = np.maximum(count - 1, 1)
-    radius = special.stdtrit(freedom, (1 + confidence) / 2) * np.sqrt(variance / freedom)
-    return np.where(count < _FEWEST_FOR_STUDENT, mixture_radius(count, variance, confidence), radius)
-
-
-def _bounds(
-    differences: Floats, confidence: float, radius_of: Callable[[Floats, Floats, float], Floats]
-) -> tuple[Floats, Floats]:
-    count = np.arange(1.0, differences.shape[-1] + 1)
-    mean = np.cumsum(differences, axis=-1) / count
-    variance = np.cumsum(np.square(differences), axis=-1) / count - mean**2
-    # A variance cannot reveal a rare large loss that has not happened yet, so one is added to it. For the sign, a query
-    # loses a usual score. For the margin, the loss is such that n ties give about ±3/n at 95%: the rule of three.
-    losses = _USUAL_LOSS, np.log1p(-confidence) / critical_value(confidence)
-    for_sign, for_margin = (radius_of(count, variance + loss**2 / count, confidence) for loss in losses)
-    radius = np.where(np.abs(mean) > for_sign, for_sign, for_margin)
-    return np.maximum(mean - radius, -1), np.minimum(mean + radius, 1)
-
-
-def findings(low: Floats, high: Floats, margin: float) -> Ints:
-    """A `Finding` for each pair of bounds."""
-    return np.select(
-        [low > 0, high < 0, (low > -margin) & (high < margin)],
-        [Finding.BETTER, Finding.WORSE, Finding.WITHIN_MARGIN],
-        Finding.UNSETTLED,
-    )
-
-
-def before_first_gap(gaps: Bools) -> Bools:
-    """Only these are a fair sample, since which later queries happen to be judged may depend on their results."""
-    return ~np.logical_or.accumulate(gaps, axis=-1)
+def single_look_interval(differences: Floats, confidence: float) -> tuple[float, float]:
+    """Student's narrower interval, for a number of queries that was fixed beforehand."""
+    count = len(differences)
+    if count < _FEWEST_FOR_STUDENT:
+        return betting_interval(differences, confidence)
+    # A variance cannot reveal a rare large loss that has not happened yet, so one is added to it. Its size is such
+    # that n ties give about ±3/n at 95%.
+    loss = log(1 - confidence) / critical_value(confidence)
+    error = np.sqrt((differences.var() + loss**2 / count) / (count - 1))
+    mean, radius = float(differences.mean()), float(special.stdtrit(count - 1, (1 + confidence) / 2) * error)
+    return max(mean - radius, -1), min(mean + radius, 1)

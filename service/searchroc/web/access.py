@@ -89,6 +89,7 @@ def is_https(request: Request, proxies: Networks) -> bool:
 Need = Literal["view", "judge", "manage", "public", "read", "submit", "staff", "admin"]
 DASHBOARD_ROLES = {"view": "read", "judge": "staff", "manage": "admin"}
 
+JUDGE_COOKIE = "searchroc_judge"
 SESSION_COOKIE = "searchroc_session"
 NOBODY = Caller("submit", collection="")
 _WRONG_KEYS = RateLimitItemPerMinute(30)

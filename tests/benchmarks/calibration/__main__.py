@@ -11,14 +11,16 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.calibration.agreement import check_agreement
 from tests.benchmarks.calibration.alarms import measure_alarms
 from tests.benchmarks.calibration.bias import measure_bias
+from tests.benchmarks.calibration.comparisons import measure_verdicts
 from tests.benchmarks.calibration.coverage import measure_coverage
 from tests.benchmarks.calibration.floods import measure_floods
+from tests.benchmarks.calibration.judging_effort import measure_judging_effort
 from tests.benchmarks.calibration.memory import MemoryService
 from tests.benchmarks.calibration.public_advice import check_public_advice
 from tests.benchmarks.calibration.recommendations import measure_changes_of_measure, measure_changes_of_threshold
 from tests.benchmarks.calibration.run import Run
 from tests.benchmarks.calibration.shifts import measure_shifts
-from tests.benchmarks.calibration.verdicts import measure_run_alarms, measure_verdicts
+from tests.benchmarks.calibration.verdicts import measure_run_alarms
 
 PARTS = {
     "agreement": check_agreement,
@@ -31,6 +33,7 @@ PARTS = {
     "shifts": measure_shifts,
     "public": check_public_advice,
     "verdicts": measure_verdicts,
+    "effort": measure_judging_effort,
     "runs": measure_run_alarms,
 }
 FULL_REPETITIONS = 1_000

@@ -1,19 +1,16 @@
-"""How often a comparison of two runs, or the nightly check, tells equal engines apart, and how soon unequal ones."""
+"""How often the nightly check tells equal engines apart, and how often unequal ones."""
 
 from dataclasses import dataclass
 from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
-from scipy import special
 
 from searchroc.evaluation.check import conditions_of
 from searchroc.evaluation.judgements import SetQueries, pool_of
 from searchroc.evaluation.metrics import Scores
 from searchroc.evaluation.pairing import Paired
-from searchroc.evaluation.verdict import evidence_of
-from searchroc.schemas.run_parameters import RunCheckParams, RunComparisonParams
-from searchroc.stats.sequential import Finding, before_first_gap, confidence_sequence, findings
+from searchroc.schemas.run_parameters import RunCheckParams
 from searchroc.storage.column_store import ColumnStore
 from searchroc.storage.columns import READER, STAFF, Numbering
 from searchroc.storage.query_sets import QueryRow
@@ -21,10 +18,10 @@ from searchroc.storage.report_details import NONE, ReportDetails
 from searchroc.storage.runs import Rankings, document_keys
 from tests.benchmarks.calibration.run import Run, print_header, print_row
 
-MOST_FALSE_VERDICTS, MOST_FALSE_ALARMS, LEAST_POWER = 0.06, 0.02, 0.90
-_QUERIES, _CANDIDATES, _TRIALS_AT_ONCE = 100, 20, 200
-_COMPARISON, _CHECK = RunComparisonParams(baseline="live", candidate="new"), RunCheckParams()
-_K = _COMPARISON.k
+MOST_FALSE_ALARMS, LEAST_POWER = 0.02, 0.90
+_QUERIES, _CANDIDATES = 100, 20
+_CHECK = RunCheckParams()
+_K = _CHECK.k
 _KEYS = document_keys(map(str, range(_CANDIDATES)))
 
 
@@ -38,7 +35,6 @@ class Engines:
     noise: float = 1
     """Each engine's own, beside a shared noise of 1."""
     empty: tuple[float, float] = (0, 0)
-    readers: bool = False
     known_items: bool = False
 
     def draw(self, rng, size):
@@ -90,66 +86,6 @@ def _paired(engines, lists, grades, by_staff, said_yes, by_readers):
         rankings = Rankings(lengths, lengths < 0, np.zeros(len(lengths)), _KEYS[records[lengths > 0].ravel()])
         sides.append(Scores(queries, judgements, rankings, _K, _K))
     return Paired.of(*sides)
-
-
-def _judge_query_by_query(engines, rng, trials):
-    """For each trial, the finding after 0, 1, 2… judged queries; and every query's difference in the end.
-
-    The trials are scored as one large query set.
-    """
-    grades, lists = engines.draw(rng, trials * _QUERIES)
-    lenient = rng.random(grades.shape) < 0.45 + 0.18 * grades
-    by_readers, states = _shown(lists[:1]) & engines.readers, []
-    for by_staff in (np.zeros_like(by_readers), _shown(lists)):
-        paired = _paired(engines, lists, grades, by_staff, lenient, by_readers)
-        gaps = evidence_of(paired, np.zeros(len(grades), bool), _COMPARISON).gaps
-        states.append((paired.differences.reshape(trials, -1), gaps.reshape(trials, -1)))
-    (early, early_gaps), (late, late_gaps) = states
-    found = []
-    for judged in range(_QUERIES + 1):
-        done = np.arange(_QUERIES) < judged
-        used = before_first_gap(np.where(done, late_gaps, early_gaps)).sum(axis=1)
-        bounds = confidence_sequence(np.where(done, late, early)[:, : max(1, used.max())], _COMPARISON.confidence)
-        latest = findings(*(each[np.arange(trials), used - 1] for each in bounds), _COMPARISON.margin)
-        found.append(np.where(used > 0, latest, Finding.UNSETTLED))
-    return np.transpose(found), late
-
-
-def _plain_test_rings(differences):
-    """A paired t test at 5%, after every query from the fifth on."""
-    count = np.arange(1, _QUERIES + 1)[4:]
-    mean, square = (np.cumsum(differences**power, axis=1)[:, 4:] / count for power in (1, 2))
-    return (np.abs(mean) > special.stdtrit(count - 1, 0.975) * np.sqrt((square - mean**2).clip(0) / (count - 1))).any(1)
-
-
-def measure_verdicts(run: Run) -> None:
-    title = f"Comparing two runs after every judged query, up to {_QUERIES}"
-    print_header(title, "engines", "difference", "`better`", "`worse`", "median queries", "a plain test rings")
-    for engines in (
-        Engines("equal"),
-        Engines("equal, a fifth of the queries changed", changed=0.2),
-        Engines("equal, each empty on a tenth", empty=(0.1, 0.1)),
-        Engines("equal; lenient readers answered for the live one", readers=True),
-        Engines("equal and nearly alike; lenient readers", noise=0.1, readers=True),
-        Engines("somewhat better", gain=0.3),
-        Engines("much better", gain=1.5),
-        Engines("much better; lenient readers", gain=1.5, readers=True),
-    ):
-        rng = next(run.repeat(engines.name))
-        sizes = np.diff([*range(0, run.repetitions, _TRIALS_AT_ONCE), run.repetitions])
-        found, differences = map(
-            np.concatenate, zip(*(_judge_query_by_query(engines, rng, n) for n in sizes), strict=True)
-        )
-        better, worse = ((found == each).any(axis=1) for each in (Finding.BETTER, Finding.WORSE))
-        first = np.median(np.where(better, (found == Finding.BETTER).argmax(axis=1), np.inf))
-        shares = (f"{each.mean():.1%}" for each in (better, worse))
-        settled = f"{first:.0f}" if np.isfinite(first) else ""
-        print_row(
-            engines.name, f"{differences.mean():+.3f}", *shares, settled, f"{_plain_test_rings(differences).mean():.0%}"
-        )
-        wrong = worse if engines.gain else better | worse
-        run.expect(wrong.mean() <= MOST_FALSE_VERDICTS, f"false verdicts, {engines.name}")
-        run.expect(engines.gain < 1 or better.mean() >= LEAST_POWER, f"power of the verdict, {engines.name}")
 
 
 def measure_run_alarms(run: Run) -> None:

@@ -63,6 +63,11 @@ def _store(bench, engine, run):
     return seconds_of(lambda: bench.collection.import_file(content, f"{SET}/runs"))
 
 
+def _mean_scaled_dcg(run, qrels):
+    gains = [[own[each] / 3 for each in list(run[query])[:K]] for query, own in qrels.items()]
+    return np.average(gains, axis=1, weights=1 / np.log2(np.arange(K) + 2)).mean()
+
+
 def _measure(size):
     """The service's times, and pytrec_eval's."""
     with Bench([_judgement(f"topic {at}", "another", 0) for at in range(size)]) as bench:
@@ -74,8 +79,8 @@ def _measure(size):
             return [evaluator.evaluate(run) for run in runs.values()]
 
         times["The first comparison"] = seconds_of(lambda: bench.collection.get(f"{SET}/comparison", **SIDES))
-        ours = bench.collection.get(f"{SET}/comparison", **SIDES)
-        baseline, candidate = (fmean(each[f"ndcg_cut_{K}"] for each in run.values()) for run in evaluate())
+        ours = bench.collection.get(f"{SET}/comparison", **SIDES, unjudged="non_relevant")
+        baseline, candidate = (_mean_scaled_dcg(run, qrels) for run in runs.values())
         assert ours["queries"] == len(qrels) and isclose(ours["difference"], candidate - baseline)
         for route in ("comparison", "to-judge"):
             times[f"`{route}`"] = bench.time(f"{SET}/{route}", 15, **SIDES)

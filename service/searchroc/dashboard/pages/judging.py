@@ -22,17 +22,14 @@ from searchroc.schemas.base import Input
 from searchroc.schemas.files import ImportOptions, ReportImportOptions
 from searchroc.schemas.judging import Queue
 from searchroc.schemas.query_sets import Skip
-from searchroc.schemas.run_parameters import QueueParams, RunComparisonParams
-from searchroc.web.access import is_https
+from searchroc.schemas.run_parameters import QueueParams
+from searchroc.web.access import JUDGE_COOKIE, is_https
 from searchroc.web.context import RequestContext
 
-# Judges may share a key, or have none, so each browser keeps a name. It tells them apart, and proves nothing.
-_JUDGE_COOKIE = "searchroc_judge"
 _JUDGE_SECONDS = 12 * 3600
 _QUERIES_AHEAD = 3  # more would keep them from the other judges
 _MOST_SKIPPED = 200
-_QUEUE = TWO_RUNS | {"k": QueueParams}
-_MARGIN = RunComparisonParams.model_fields["margin"].default
+_QUEUE = TWO_RUNS | {"k": QueueParams, "whole_lists": QueueParams}
 
 
 class _Skipping(Input):
@@ -40,19 +37,26 @@ class _Skipping(Input):
 
 
 def _judge(request: RequestContext) -> str | None:
-    return unquote(request.cookies.get(_JUDGE_COOKIE, "")) or None
+    """Judges may share a key, or have none, so each browser keeps a name, until it signs out or takes another key."""
+    key_id, _, name = request.cookies.get(JUDGE_COOKIE, "").partition(".")
+    return unquote(name) if name and key_id == (request.caller.key_id or "") else None
 
 
 def _context(view: View, queue: Queue) -> Context:
     """Runs go by id from here on, so that tonight's run cannot change a queue under its judges."""
     ids = {side: run.id for side, run in (("baseline", queue.baseline), ("candidate", queue.candidate)) if run}
-    address = {"query_set": queue.query_set, **ids, "k": queue.k}
-    return {"view": view, "queue": queue, "address": address, "margin": _MARGIN, "judge": _judge(view.request)}
+    address = {"query_set": queue.query_set, **ids, "k": queue.k} | (
+        {"whole_lists": "true"} if queue.whole_lists else {}
+    )
+    return {"view": view, "queue": queue, "address": address, "judge": _judge(view.request)}
 
 
 def _looked_at(view: View) -> Context:
     """Without a judge, so that looking holds no query."""
-    return _context(view, to_judge(view.service, view.name, chosen_set(view), view.params(QueueParams, limit=1)))
+    return _context(
+        view,
+        to_judge(view.service, view.name, chosen_set(view), view.params(QueueParams, limit=1), view.request.caller),
+    )
 
 
 def _saved() -> Response:
@@ -71,8 +75,8 @@ def name_judge(request: RequestContext, form: Form, name: str) -> Response:
     typed = " ".join(form.fields.get("judge", "").split())
     response = see_other(form.destination(page_path(name, "runs")))
     response.set_cookie(
-        _JUDGE_COOKIE,
-        typed and quote(parse(Judge, {"judge": typed}).judge, safe=""),
+        JUDGE_COOKIE,
+        typed and f"{request.caller.key_id or ''}.{quote(parse(Judge, {'judge': typed}).judge, safe='')}",
         max_age=_JUDGE_SECONDS if typed else 0,
         httponly=True,
         samesite="lax",
@@ -84,14 +88,14 @@ def name_judge(request: RequestContext, form: Form, name: str) -> Response:
 @post(page_path("{name}", "judge-next"), "judge")
 def next_queries(request: RequestContext, form: Form, name: str) -> Response:
     params = form.read(QueueParams, judge=form.read(Judge).judge, queries=_QUERIES_AHEAD, limit=limits.RESULTS_TO_JUDGE)
-    queue = to_judge(request.service, name, form.read(OneSet).query_set, params)
+    queue = to_judge(request.service, name, form.read(OneSet).query_set, params, request.caller)
     view = View(request, read_collection(request.service, name), "judge", Filters(), {})
     return render(request, "judge-next.html", _context(view, queue))
 
 
 @post(page_path("{name}", "judge-leave"), "judge")
 def leave(request: RequestContext, form: Form, name: str) -> Response:
-    release_holds(request.service, name, form.read(OneSet).query_set, form.read(Judge).judge)
+    release_holds(request.service, name, form.read(OneSet).query_set, form.read(Judge).judge, request.caller)
     return Response(status_code=204)
 
 
@@ -99,7 +103,7 @@ def leave(request: RequestContext, form: Form, name: str) -> Response:
 def grade(request: RequestContext, form: Form, name: str) -> Response:
     given = form.read(Grade)
     if given.grade is None:
-        withdraw_grade(request.service, name, given)
+        withdraw_grade(request.service, name, given, request.caller)
     else:
         from_thread.run(store_grade, request.service, name, given, request.caller)
     return _saved()
@@ -127,7 +131,7 @@ def sheet_page(view: View) -> Context:
 @post(page_path("{name}", "judge-download"), "judge")
 def download_sheet(request: RequestContext, form: Form, name: str) -> Response:
     set_name = form.read(OneSet).query_set
-    queue = to_judge(request.service, name, set_name, form.read(QueueParams, format="csv"))
+    queue = to_judge(request.service, name, set_name, form.read(QueueParams, format="csv"), request.caller)
     headers = download_headers(f"{set_name}-to-judge.csv")
     return Response(queue_csv(queue), headers=headers, media_type="text/csv")
 

@@ -21,7 +21,7 @@ from searchroc.dashboard.routing import get, render, router, sign_in_form
 from searchroc.errors import Conflict, Forbidden
 from searchroc.schemas.base import NO_CONTROLS, Input, Slug
 from searchroc.storage.rows import from_micros
-from searchroc.web.access import SESSION_COOKIE, is_https
+from searchroc.web.access import JUDGE_COOKIE, SESSION_COOKIE, is_https
 from searchroc.web.context import RequestContext
 from searchroc.web.routing import needs
 
@@ -50,6 +50,7 @@ def sign_out(request: RequestContext, _form: Form) -> Response:
     _end_session(request)
     response = see_other("/")
     _set_cookie(request, response, "", 0)
+    response.delete_cookie(JUDGE_COOKIE)  # or the next person would judge under this one's name
     return response
 
 

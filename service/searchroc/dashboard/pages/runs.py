@@ -77,6 +77,7 @@ def comparison_page(view: View) -> Context:
         "answer": answer,
         "losses": losses[first : first + _PAGE_SIZE],
         "wins": wins[first : first + _PAGE_SIZE],
+        "most_moved": max(len(losses), len(wins)),
         "first": first,
         "page_size": _PAGE_SIZE,
         "runs": [answer.baseline, answer.candidate, *latest_of_each_engine(runs), *runs[:_LISTED_RUNS]],

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 _SCORING = SCORING | {"k": EquivalenceParams}
 _MOST_MARKED = 40
 _MOST_BARS = 150
-_METRICS = {"ndcg": "nDCG", "reciprocal_rank": "reciprocal rank", "mixed": "score"}
+_METRICS = {"dcg": "scaled DCG", "reciprocal_rank": "reciprocal rank"}
 
 
 def _source(view: View, notes: list[Note], *details: str) -> Source:
@@ -107,9 +107,12 @@ def wins_plot(view: View) -> Sketch:
     answer = compare_runs(view.service, view.name, chosen_set(view), view.params(RunComparisonParams))
     title = f"Where “{answer.candidate.engine}” wins and loses against “{answer.baseline.engine}”"
     source = _source(view, answer.notes, f"verdict: {answer.verdict.replace('_', ' ')}")
-    if not answer.wins + answer.losses:
+    if not any(each.wins + each.losses for each in answer.parts or [answer]):
         return Sketch(title, source, "No query is won or lost")
+    if not all(each.exact for each in answer.differences):
+        return Sketch(title, source, "A sample does not tell each query's difference")
     differences = np.sort([each.difference for each in answer.differences])
+    metric = "score" if answer.parts else _METRICS[answer.metric]
 
     def draw(axes: "Axes") -> None:
         for kept, colour, label in ((differences < -TIE, ORANGE, "Loses"), (differences > TIE, BLUE, "Wins")):
@@ -123,7 +126,7 @@ def wins_plot(view: View) -> Sketch:
         reach = 1.08 * np.abs(differences).max()
         axes.axhline(0, color=GREY, linewidth=1)
         axes.set(xlim=(-1, len(differences)), ylim=(-reach, reach), xticks=[])
-        axes.set(xlabel="Queries, from loss to win", ylabel=f"Change in {_METRICS[answer.metric]}")
+        axes.set(xlabel="Queries, from loss to win", ylabel=f"Change in {metric}")
         legend_above(axes)
 
     return Sketch(title, source, draw)

@@ -4,6 +4,7 @@ import { Outbox, post } from "./outbox.js";
 const POLL_MS = 10000; // while there is nothing to judge, or fetching fails
 const RENEW_MS = 30000; // while grading: keeps the judge's hold on the queries, and the progress, fresh
 const NARROW_PX = 900;
+const DOUBLE_TAP_MS = 500; // nobody reads a record in less
 
 const byId = (id) => document.getElementById(id);
 const desk = byId("judging"), path = desk.dataset.path;
@@ -16,6 +17,8 @@ let current = null; // {query, result}
 const undoable = []; // each {query, result, before, skip}
 let changes = 0, fetchedAt = 0, fetching = false, fetchAgain = false, fetchError = null, pollTimer;
 let nothingLeft = null; // what the service says when it offers nothing, unless the judge has acted since
+let verdict = null, paused = false; // a new verdict takes the record's place, until the judge chooses to go on
+let tappedAt = -Infinity;
 
 const isOpen = (query) => !query.skipped && query.results.some((result) => result.grade === null);
 const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -41,14 +44,14 @@ function setSkipped(query, skipped) {
 }
 
 function grade(value) {
-  if (!current) return;
+  if (!current || paused) return;
   undoable.push({ ...current, before: current.result.grade });
   setGrade(current.query, current.result, value);
   advance();
 }
 
 function skip() {
-  if (!current) return;
+  if (!current || paused) return;
   undoable.push({ ...current, skip: true });
   setSkipped(current.query, true);
   advance();
@@ -57,6 +60,7 @@ function skip() {
 function undo() {
   const last = undoable.pop();
   if (!last) return;
+  paused = false;
   if (last.skip) setSkipped(last.query, false);
   else setGrade(last.query, last.result, last.before);
   go({ query: last.query, result: last.result });
@@ -106,6 +110,7 @@ function take(page, upToDate) {
   for (const id of ["verdict", "progress"]) {
     if (byId(id).textContent !== page.getElementById(id).textContent) byId(id).replaceChildren(...page.getElementById(id).childNodes);
   }
+  noteVerdict();
   nothingLeft = upToDate ? page.getElementById("nothing-left") : null;
   const kept = queries.filter((query) => query.touched || query === current?.query);
   const known = new Set(kept.filter((query) => !upToDate || isOpen(query)).map((query) => query.key));
@@ -128,10 +133,23 @@ function offered(page) {
 
 // What the judge sees
 
+function noteVerdict() {
+  const latest = byId("verdict").querySelector(".settled")?.dataset.verdict ?? null;
+  if (latest === verdict) return;
+  [verdict, paused] = [latest, latest !== null];
+  if (paused) scrollTo(0, 0);
+}
+
+function resume() {
+  paused = false;
+  go(current);
+}
+
 function go(place) {
   const before = current;
   current = place;
   byId("asked").hidden = byId("siblings").hidden = !place;
+  showPause();
   if (place) {
     const { query, result } = place;
     byId("query").textContent = query.fields.query;
@@ -143,7 +161,7 @@ function go(place) {
     byId("record").replaceChildren(...(query === before?.query ? [] : [element("p", `Query: ${query.fields.query}`, "spoken")]), result.element);
     // A small screen has room for the record only once the page's heading is out of the way.
     const isCovered = byId("record").getBoundingClientRect().bottom > desk.querySelector(".keypad").getBoundingClientRect().top + 1;
-    if (desk.getBoundingClientRect().top < 0 || (isCovered && innerWidth <= NARROW_PX)) desk.scrollIntoView();
+    if (!paused && (desk.getBoundingClientRect().top < 0 || (isCovered && innerWidth <= NARROW_PX))) desk.scrollIntoView();
   }
   showState();
 }
@@ -160,7 +178,14 @@ function listEntry(query, result) {
   return entry;
 }
 
+// With nothing left to judge, the verdict is all that there is to show.
+function showPause() {
+  document.body.classList.toggle("paused", paused || (verdict !== null && !current));
+}
+
 function showState() {
+  showPause();
+  byId("so-far").textContent = byId("progress").querySelector(".judged")?.textContent.trim() ?? "";
   const unsaved = outbox.waiting.size, error = outbox.error ?? fetchError;
   const stateOf = (result) => outbox.waiting.has(result.key) ? (outbox.error ? "not saved" : "saving…") : result.grade === null ? "" : "saved";
   current?.query.results.forEach((result, index) => {
@@ -191,11 +216,19 @@ function showWaiting(message) {
   if (byId("record").textContent !== message.textContent) byId("record").replaceChildren(message);
 }
 
+// The second half of a double click or tap would act on a result that nobody has read. A key's click has no `detail`.
+function unlessDoubled(action) {
+  return (event) => {
+    if (event.detail && event.timeStamp - tappedAt < DOUBLE_TAP_MS) return;
+    tappedAt = event.timeStamp;
+    action();
+  };
+}
+
 const KEYS = { u: undo, s: skip, arrowleft: () => step(-1), arrowright: () => step(1) };
 gradeButtons.forEach((button, value) => {
   KEYS[value] = () => grade(value);
-  // The second half of a double click would grade a result that nobody has read.
-  button.addEventListener("click", (event) => { if (event.detail < 2 || event.pointerType === "touch") grade(value); });
+  button.addEventListener("click", unlessDoubled(() => grade(value)));
 });
 addEventListener("keydown", (event) => {
   // Some layouts, such as the French, have other signs on the digits' keys.
@@ -205,9 +238,13 @@ addEventListener("keydown", (event) => {
   if (!event.repeat) action();
 });
 byId("undo").addEventListener("click", undo);
-byId("skip").addEventListener("click", skip);
+byId("skip").addEventListener("click", unlessDoubled(skip));
+byId("verdict").addEventListener("click", (event) => { if (event.target.id === "resume") unlessDoubled(resume)(event); });
 byId("retry").addEventListener("click", () => { outbox.send(); fetchQueries(); });
 addEventListener("pagehide", () => navigator.sendBeacon(`${path}-leave`, new URLSearchParams(queue)));
 
+history.replaceState(null, "", desk.dataset.pinned); // so that a reload tomorrow finds the same two runs
+noteVerdict();
+showPause();
 outbox.send();
 fetchQueries();

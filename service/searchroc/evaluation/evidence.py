@@ -1,0 +1,166 @@
+"""What two runs' queries say of their difference: every query's own, where that is known, or else a sample's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from searchroc.evaluation.metrics import Scores
+from searchroc.evaluation.pairing import Paired
+from searchroc.schemas.base import Interval
+from searchroc.schemas.run_parameters import RunComparisonParams
+from searchroc.schemas.run_verdicts import Metric
+from searchroc.stats.arrays import Bools, Floats, Ints, sum_by
+from searchroc.stats.sampling import Moves, Sample, discounts, offsets_of
+from searchroc.stats.sequential import betting_interval, single_look_interval, unseen_change
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """On one kind of a set's queries. Unless said otherwise, an array has an entry for each query of the set."""
+
+    paired: Paired
+    params: RunComparisonParams
+    among: Bools
+    """The queries of this kind."""
+    skipped: Bools
+    moves: Moves | None
+    """None for known items."""
+
+    @classmethod
+    def of(cls, paired: Paired, params: RunComparisonParams, skipped: Bools, *, known_items: bool) -> Self:
+        among = paired.baseline.queries.known_item == known_items
+        # Skipped queries stay in, so that a skip cannot change the sample of the others.
+        moves = Moves.of(paired.baseline.top, paired.candidate.top, params.k, among & _comparable(paired))
+        return cls(paired, params, among, skipped & among & _comparable(paired), None if known_items else moves)
+
+    @property
+    def metric(self) -> Metric:
+        return "reciprocal_rank" if self.moves is None else "dcg"
+
+    @cached_property
+    def compared(self) -> Bools:
+        return self.among & _comparable(self.paired) & ~self.skipped
+
+    @cached_property
+    def complete(self) -> bool:
+        """Whether the judgements are a test collection's, in which a result that is not listed is not relevant."""
+        judged = self.compared & self.paired.baseline.judgements.has_any
+        return self.params.unjudged == "non_relevant" and bool(judged.any())
+
+    @cached_property
+    def scores(self) -> tuple[Floats, Floats]:
+        """The baseline's and the candidate's: scaled DCG, or a known item's reciprocal rank. NaN where unknown."""
+        return self._score(self.paired.baseline), self._score(self.paired.candidate)
+
+    def _score(self, run: Scores) -> Floats:
+        if self.moves is None:
+            return run.score
+        return sum_by(
+            run.top.queries, discounts(run.k)[run.top.ranks - 1] * self._gains(run.top.pairs), len(self.among)
+        )
+
+    def _gains(self, pairs: Ints) -> Floats:
+        gains = self.paired.baseline.judgements.gains_of(pairs)
+        return np.nan_to_num(gains) if self.complete else gains
+
+    @cached_property
+    def differences(self) -> Floats:
+        """NaN where unknown. A result that kept its rank needs no judgement."""
+        if self.moves is None:
+            return self.paired.differences
+        return self.moves.total(self.moves.weights * self._gains(self.moves.pairs))
+
+    @cached_property
+    def is_sampled(self) -> bool:
+        """A reranking has no sample, since its lists change with every judgement."""
+        return self.params.rerank is None and bool(np.isnan(self.differences[self.compared]).any())
+
+    @cached_property
+    def sample(self) -> Sample:
+        assert self.moves is not None
+        queries, lists = self.paired.baseline.queries, (self.paired.baseline.top, self.paired.candidate.top)
+        # Queries with different ids may share a wording.
+        return Sample.of(self.moves, offsets_of(queries.wordings + 2 * queries.query_ids, *lists))
+
+    @cached_property
+    def picked(self) -> Bools:
+        """For each result that moved, whether the sample asks for its grade."""
+        return (self.sample.picks > 0) & self.compared[self.sample.moves.queries]
+
+    @cached_property
+    def _staff_gains(self) -> Floats:
+        """Readers answer on the live engine's results alone, and by a standard of their own."""
+        return self.paired.baseline.judgements.staff_gains(self.sample.moves.pairs)
+
+    @cached_property
+    def waiting(self) -> Bools:
+        """For each result that moved, whether it is picked and has no grade yet."""
+        return self.picked & np.isnan(self._staff_gains)
+
+    @cached_property
+    def used(self) -> Ints:
+        """The positions of the queries that the verdict rests on."""
+        if self.is_sampled:
+            # Which of the later queries happen to be judged may depend on their results, so they are no fair sample.
+            return np.flatnonzero(self.compared & ~np.logical_or.accumulate(self.sample.moves.total(self.waiting) > 0))
+        known = self.paired.baseline.judgements.has_any if self.complete else ~np.isnan(self.differences)
+        return np.flatnonzero(self.compared & known)
+
+    @property
+    def held_up(self) -> int:
+        """How many queries have all their picks graded, but come after one that does not."""
+        finished = (self.sample.moves.total(self.picked) > 0) & (self.sample.moves.total(self.waiting) == 0)
+        return int(np.count_nonzero(finished) - np.count_nonzero(finished[self.used]))
+
+    @cached_property
+    def estimates(self) -> Floats:
+        """Of each used query's difference. A sample's is right on average, and rough for any one query."""
+        if not self.is_sampled:
+            return self.differences[self.used]
+        return self.sample.scale * self.sample.estimates(np.nan_to_num(self._staff_gains))[self.used]
+
+    @cached_property
+    def is_exact(self) -> Bools:
+        """For each used query, whether its own difference is known, by the standard that the verdict goes by."""
+        if not self.is_sampled:
+            return np.ones(len(self.used), bool)
+        return np.asarray(self.sample.moves.total(np.isnan(self._staff_gains))[self.used] == 0)
+
+    @cached_property
+    def changes(self) -> Floats:
+        """The most that is known of each used query's difference."""
+        return np.where(self.is_exact, self.differences[self.used], self.estimates)
+
+    @cached_property
+    def interval(self) -> Interval | None:
+        if not len(self.used):
+            return None
+        if not self.is_sampled:
+            return single_look_interval(self.estimates, self.params.confidence)
+        scale = self.sample.scale
+        low, high = betting_interval(self.estimates / scale, self.params.confidence)
+        unseen = unseen_change(scale, np.count_nonzero(self.compared), self.params.confidence)
+        return max(scale * low - unseen, -1), min(scale * high + unseen, 1)
+
+    @cached_property
+    def unseen(self) -> float:
+        """How far the mean could be moved by queries that were skipped, or that a reranking could not try in full.
+
+        Judges can skip only queries that changed, so without this they could skip their way to no difference.
+        """
+        reach = np.abs(self.differences) if self.moves is None else self.moves.reach
+        untried = self.compared & ~self.paired.wholly_judged & (self.params.rerank is not None and not self.complete)
+        return float(reach[self.skipped].sum() + untried.sum()) / max(1, np.count_nonzero(self.compared | self.skipped))
+
+
+def evidence_of(paired: Paired, skipped: Bools, params: RunComparisonParams) -> list[Evidence]:
+    """On the queries that need a judge, and then on the known items, as far as the set has either."""
+    kinds = np.unique(paired.baseline.queries.known_item).tolist()
+    return [Evidence.of(paired, params, skipped, known_items=kind) for kind in kinds]
+
+
+def _comparable(paired: Paired) -> Bools:
+    """A query that the candidate failed has an empty list, and is scored on that."""
+    return paired.baseline.answered & (paired.candidate.answered | paired.candidate.rankings.failed)
