@@ -22,6 +22,7 @@ from searchroc.cli import (
     scores,
     searches,
     summary,
+    tune,
     undoing,
     watch,
 )
@@ -83,6 +84,7 @@ _COMMANDS = [
     searches.report,
     searches.searches,
     summary.summary,
+    tune.tune,
     undoing.list_imports,
     undoing.undo,
     undoing.list_reports,

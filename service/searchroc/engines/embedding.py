@@ -6,6 +6,7 @@ A model is a graph of standard operators with a vocabulary. Both are data, so no
 import importlib
 import json
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -114,9 +115,12 @@ class Embedder:
 
 def _folder_of(model: str) -> Path:
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     if Path(model).is_dir():
         return Path(model)
+    if not sys.stderr.isatty():
+        disable_progress_bars()
     wanted = [*(f"{graph}*" for graph in _GRAPHS), "tokenizer.json", *_DESCRIPTIONS]
     return Path(snapshot_download(model, allow_patterns=wanted))
 
