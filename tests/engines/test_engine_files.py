@@ -47,7 +47,7 @@ def test_the_files_own_parameters_override_a_presets_wherever_they_stand(stand_i
     settings = 'kind = "solr"\nid = "bib"\nparams = { qq = "{query}", fq = ["a:1", "b:2"], sow = false, wt = [] }'
     stand_in.ask("soil", settings, path="/select?rows=5&df=all+text")
     expected = {"rows": "5", "df": "all text", "qq": "soil", "fq": ["a:1", "b:2"], "sow": "false"}
-    assert stand_in.requests[0].params == expected | {"fl": "bib,score,title"}
+    assert stand_in.requests[0].params == expected | {"fl": "bib,score,title", "rid": "searchroc"}
 
 
 def test_variables_and_a_password_reach_the_engine(stand_in, monkeypatch):

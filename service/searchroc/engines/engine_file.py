@@ -51,7 +51,9 @@ def _stored_fields(fields: Fields) -> list[str] | None:
 
 
 def _solr_params(fields: Fields) -> dict[str, Any]:
-    return {"q": "{query}", "rows": "{depth}", "wt": "json", "fl": ",".join(_stored_fields(fields) or ["*", "score"])}
+    returned = ",".join(_stored_fields(fields) or ["*", "score"])
+    # Solr logs the request's id, which keeps a run's queries from passing for readers' searches.
+    return {"q": "{query}", "rows": "{depth}", "wt": "json", "fl": returned, "rid": "searchroc"}
 
 
 def _vufind_params(fields: Fields) -> dict[str, Any]:

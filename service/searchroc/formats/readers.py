@@ -12,9 +12,9 @@ from searchroc.formats.marc.binary import binary_marc_documents
 from searchroc.formats.marc.text_forms import marc_json_documents, marcxml_documents, mrk_documents
 from searchroc.formats.preview import previewed
 from searchroc.formats.queries.cells import searched_words
-from searchroc.formats.queries.columns import Record, Records
+from searchroc.formats.queries.columns import Records
 from searchroc.formats.queries.logs import ACCESS_LINE, SOLR_LINE, access_log_records, solr_log_records
-from searchroc.formats.queries.records import json_records, query_from
+from searchroc.formats.queries.records import json_records, queries_from
 from searchroc.formats.queries.tables import table_records
 from searchroc.formats.queries.text import listed_records, text_records
 from searchroc.formats.reading import Reading, Rows, numbered_by_record
@@ -193,7 +193,7 @@ def read_documents(file: BinaryIO, options: DocumentImportOptions, *, max_bytes:
 
 
 def read_queries(upload: Upload[Any]) -> Reading[NewQuery]:
-    rows = (query_from(each) if isinstance(each, Record) else each for each in query_records(upload))
+    rows = queries_from(query_records(upload), upload.reading)
     upload.reading.rows = numbered_by_record(rows) if upload.reading.format == "json" else rows
     return upload.reading
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from searchroc.errors import InvalidInput
-from tests.formats.samples import notes, query_counts, query_reading, report_reading, search_reading
+from tests.formats.samples import notes, query_counts, query_reading, records, report_reading, search_reading
 
 YAML = '"--- !ruby/hash:ActiveSupport::HashWithIndifferentAccess\n{}\naction: index\n"'
 
@@ -65,8 +65,9 @@ def test_the_words_are_taken_from_a_request(content, options):
         ("b1,Peat\nb2,Tides\nb3,Soil\n", "a table"),
         ('{"action_name": "click", "query_id": "a", "user_query": "peat"}\n', "events, not searches"),
         ('{"words": "peat"}\n', "it has 'words'"),
+        ("Visits\nnb_visits,nb_actions\nlow,high\n", "a table"),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_what_is_plainly_no_query_is_refused_with_what_it_seems_to_be(content, kind):
     with pytest.raises(InvalidInput, match=kind):
@@ -119,3 +120,12 @@ def test_no_address_reaches_a_query_an_error_or_a_note(form, address):
             except InvalidInput as error:
                 said = f"{error.detail} {error.faults}"
             assert not re.search(r"203\.|113\.77|2001:|db8|mo@", said)
+
+
+def test_a_header_alone_is_no_query():
+    assert not query_counts("Team,Query Text,Notes\n")
+
+
+def test_hits_are_not_taken_for_counts_in_silence():
+    reading = query_reading("query,hits\npeat,31\n")
+    assert [each.count for each in records(reading)] == [None] and "'hits'" in notes(reading)["count_column"]

@@ -24,7 +24,7 @@ _LOG_LINE = re.compile(r"(?=.*\d\d:\d\d:\d\d).{30}|.*\b(?:GET|POST) /")
 # What most cells of a column may turn out to be. An ISBN, a DOI or a year is a query.
 _NOT_QUERIES = {
     "web addresses": re.compile(r"(?:https?://(?!(?:dx\.)?doi\.org)|/)\S*$"),
-    "structured data": re.compile(r"""\{\s*["':]|\[\s*[{"]|---\s|<\??\w+[^>]*>.*>$|a:\d+:\{|[\w.]+=\S*&\w+=""", re.S),
+    "structured data": re.compile(r"""\{\s*["':]|\[\s*[{"]|---\s|<\??\w[^>]*+>.*>$|a:\d+:\{|[\w.]+=\S*&\w+=""", re.S),
     "SQL statements": re.compile(r"SELECT\s.*\sFROM\s|INSERT INTO |CREATE TABLE ", re.S),
     "browsers' names": re.compile(r"Mozilla/\d"),
     "identifiers": re.compile(r"(?=.*[a-f])[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12,}$", re.I),

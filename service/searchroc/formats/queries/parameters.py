@@ -1,16 +1,18 @@
 """A reader's words from the parameters of a request, whether a log's line or a table's cell holds them."""
 
-import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from urllib.parse import unquote_to_bytes
+
+from pydantic_core import from_json
 
 # The first that has a value is taken. Where a front end rewrites Solr's `q`, `spellcheck.q` keeps what was typed.
 USUAL_PARAMETERS = (
     *("lookfor", "lookfor0[]", "spellcheck.q", "q", "query", "querystring", "qu", "searcharg", "search_query"),
     *("searchterm", "searchterms", "search_term", "search_api_fulltext", "keyword", "keywords", "keys", "search"),
 )
+_MOST_PARAMETERS = 1_000
 _PAGING = frozenset(["page", "p", "pg", "paged", "pageno", "spc.page", "start", "offset", "startindex", "startrecord"])
 _OTHER_PATH = re.compile(
     r"\.(?:css|m?js|map|png|jpe?g|gif|svg|ico|webp|avif|woff2?|ttf|eot|pdf|rss|atom)$"
@@ -21,7 +23,7 @@ _OTHER_PATH = re.compile(
 )
 # Solr's local parameters, and the index that Primo and Koha put before the words.
 _SYNTAX = re.compile(
-    r"^\{![^}]*\}|^\w+,(?:contains|exact|begins_with),|,AND$|\b[\w-]{2,20}(?:,(?:wrdl|phr|ext|rtrn))+[:=] ?"
+    r"^\{![^}]*\}|^\w+,(?:contains|exact|begins_with),|,AND$|\b[\w-]{2,20}(?:,(?:wrdl|phr|ext|rtrn)){1,3}[:=] ?"
 )
 # A request for every record or for one by its id, and a query that a front end has built with boosts.
 _NOT_TYPED = re.compile(r'^\*(?::\*)?$|^\(?id:|\{!|[)"]\^\d')
@@ -35,7 +37,8 @@ Parameters = Mapping[str, str]
 def query_string(text: str) -> Parameters:
     parameters: dict[str, str] = {}
     # Koha and Evergreen also separate with semicolons.
-    for pair in (re.sub(r";(?=\w+=)", "&", text) if ";" in text else text).split("&"):
+    text = re.sub(r";(?=\w+=)", "&", text) if ";" in text else text
+    for pair in text.split("&", _MOST_PARAMETERS):
         name, _, value = pair.partition("=")
         name = name.lower().replace("%5b", "[").replace("%5d", "]")
         if value:
@@ -49,8 +52,8 @@ def request_in(cell: str) -> tuple[str, Parameters] | None:
     if cell.startswith("---") and "\n" in cell:
         return "", escaped({name: _yaml_text(" ".join(value.split())) for name, value in _YAML_PAIR.findall(cell)})
     if cell.startswith("{"):
-        with suppress(ValueError, RecursionError):
-            return "", escaped(json.loads(cell))
+        with suppress(ValueError):
+            return "", escaped(from_json(cell))
     found = _QUERY_STRING.fullmatch(cell)
     return (found[1] or "", query_string(found[2])) if found else None
 
@@ -58,7 +61,7 @@ def request_in(cell: str) -> tuple[str, Parameters] | None:
 def _yaml_text(value: str) -> str:
     if value.startswith('"'):
         with suppress(ValueError):
-            return str(json.loads(value))
+            return str(from_json(value))
     return value[1:-1].replace("''", "'") if value.startswith("'") else value
 
 

@@ -10,7 +10,7 @@ from searchroc.formats import bounds
 from searchroc.formats.json_records import ObjectReader, json_values
 from searchroc.formats.queries.columns import QueryMatcher, Record, Records, parse_count
 from searchroc.formats.queries.summaries import without_summaries
-from searchroc.formats.reading import fault_at, listed, validated
+from searchroc.formats.reading import Reading, Rows, fault_at, listed, validated
 from searchroc.formats.tables.values import cell_id, cell_keywords, cell_text
 from searchroc.formats.upload import Upload
 from searchroc.schemas.query_sets import NewQuery
@@ -26,7 +26,14 @@ _CELL_READERS: dict[str, Callable[[Any], object]] = {
 }
 
 
-def query_from(record: Record) -> tuple[int, NewQuery] | Fault:
+def queries_from(records: Records, reading: Reading[Any]) -> Rows[NewQuery]:
+    yield from (_query_from(each) if isinstance(each, Record) else each for each in records)
+    if "hits" in reading.columns and "count" not in reading.columns:
+        message = f"The column {listed(reading.columns['hits'])} was taken for results found, and gave no counts."
+        reading.note("count_column", message)
+
+
+def _query_from(record: Record) -> tuple[int, NewQuery] | Fault:
     line, cells, headers, _ = record
     values = {}
     for field, read in _CELL_READERS.items():

@@ -18,7 +18,7 @@ from searchroc.formats.tables.table import Table, check_header, find_table
 from searchroc.formats.upload import Upload
 
 # What a database's client or Markdown draws around a table.
-RULE = re.compile(r"[-+=|:─┼ ]*[-=─]{3}[-+=|:─┼ ]*|\(\d+ \w+\)|\d+ rows? in set.*")
+RULE = re.compile(r"(?=.*[-=─]{3})[-+=|:─┼ ]++|\(\d+ \w+\)|\d+ rows? in set.*")
 _SEARCH = re.compile("search|such|recherch|busq|busca|ricerc|zoek|pesquis|sok|szuk")
 _WORDS = re.compile("keyword|term|quer|mots?cle|begriff|wort|palabra|parol[ae]|woord|palavra|ord|slow")
 _OTHER_REPORT = re.compile("result|risultat|ergebnis|wynik|engine|moteur|maschine|motor|[ck]ategor|pag[ei]|seite")

@@ -84,7 +84,7 @@ def _reader_for(head: list[str], upload: Upload[Any]) -> Callable[[Upload[Any]],
     if all_fit(_TOPIC) and all(re.match(r"\S*\d", line) for line in lines):
         return topic_records
     has_tabs = _most("\t" in line.strip() for line in lines)
-    is_tight = len(lines) >= _TELLING_LINES and all(_TIGHT.match(line) for line in lines)
+    is_tight = len(lines) >= _TELLING_LINES and _most(bool(_TIGHT.match(line)) for line in lines)
     if any(map(_has_number_column, grids)) or has_tabs or is_tight:
         raise _unclear(lines[0], "The file looks like a table, but no column has a name such as `query`")
     return listed_records
@@ -96,7 +96,7 @@ def _has_header(grid: list[list[str]], matcher: QueryMatcher) -> bool:
         if len(layout.names) > 1 and not matcher.missing(layout):
             below = list(takewhile(any, grid[row + 1 : row + bounds.HEADER_ROWS]))
             if row == 0 or matcher.is_sure(layout):
-                if len(layout.fields) > 1 or _most(len(each) > 1 for each in below):
+                if len(layout.fields) > 1 or len(grid) == 1 or _most(len(each) > 1 for each in below):
                     return True
             elif _most(len(each) > 1 and has_digits(each) for each in below):
                 return True

@@ -39,8 +39,8 @@ def topic_records(upload: Upload[Any]) -> Records:
         return _on_lines(upload)
     if not _START.search(head):
         raise InvalidInput(
-            "The file is XML or HTML, but holds no TREC topics. Save the queries as CSV, or say `format=list` "
-            "if it has one on each line."
+            "The file is XML or HTML, but holds no TREC topics. If it is a catalogue, import it as documents. "
+            "Save queries as CSV, or say `format=list` if it has one on each line."
         )
     return _between_tags(upload.text)
 
