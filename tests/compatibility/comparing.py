@@ -35,3 +35,12 @@ def _same(old, new, tolerance):
     if isinstance(old, float) and type(new) in (int, float):
         return math.isclose(old, new, rel_tol=tolerance, abs_tol=tolerance)
     return type(old) is type(new) and old == new
+
+
+def without(answer, keys):
+    """Without some fields, wherever they stand."""
+    if isinstance(answer, list):
+        return [without(each, keys) for each in answer]
+    if isinstance(answer, dict):
+        return {key: without(value, keys) for key, value in answer.items() if key not in keys}
+    return answer

@@ -1,4 +1,4 @@
-"""Release 0.1.0: its source, from git history, and the files that it wrote."""
+"""Earlier releases, 0.1.0 unless another is named: their source, from git history, and the files that they wrote."""
 
 import gzip
 import json
@@ -19,12 +19,12 @@ COMMIT = "bbbe7df"
 FIXTURES = Path(__file__).with_name("release_0_1_0")
 
 
-def unpack(folder):
+def unpack(folder, commit=COMMIT):
     """Returns the folder to put first on Python's path."""
-    command = [need_program("git"), "archive", COMMIT, "service", "migrations"]
+    command = [need_program("git"), "archive", commit, "service", "migrations"]
     archive = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True)
     if archive.returncode:
-        missing(f"commit {COMMIT} is not in this copy's git history")
+        missing(f"commit {commit} is not in this copy's git history")
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
     return folder / "service"
 
@@ -41,9 +41,9 @@ def kind_of(database_url):
     return database_url.partition(":")[0]
 
 
-def restore(database_url):
+def restore(database_url, fixtures=FIXTURES):
     """Into an empty database."""
-    dump = (FIXTURES / f"{kind_of(database_url)}.sql").read_text(encoding="utf-8")
+    dump = (fixtures / f"{kind_of(database_url)}.sql").read_text(encoding="utf-8")
     if kind_of(database_url) == "sqlite":
         with closing(sqlite3.connect(database_url.removeprefix("sqlite:///"))) as connection:
             connection.executescript(dump)
@@ -52,13 +52,13 @@ def restore(database_url):
             connection.execute(dump)
 
 
-def recorded(database_url):
+def recorded(database_url, fixtures=FIXTURES):
     """The keys, exports and answers that go with a dump. Each dump has its own secret and times."""
-    return json.loads(gzip.decompress((FIXTURES / f"{kind_of(database_url)}.json.gz").read_bytes()))
+    return json.loads(gzip.decompress((fixtures / f"{kind_of(database_url)}.json.gz").read_bytes()))
 
 
-def serve(database_url, key):
-    """The key is not a setting, so it works only if the database holds it."""
-    server = Server(database_url)
+def serve(database_url, key, *, forked=True):
+    """The key is not a setting, so it works only if the database holds it. A fork runs today's code."""
+    server = Server(database_url, forked=forked)
     server.http.headers["Authorization"] = f"Bearer {key}"
     return server
