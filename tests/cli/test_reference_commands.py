@@ -51,10 +51,10 @@ def test_cranfield(server, reference):
                 assert found.matrix[0][1] == pytest.approx(degree, abs=1e-9)
 
 
-@pytest.mark.parametrize(("folder", "unjudged"), [("cranfield", "non_relevant"), ("cystic-fibrosis", "skip")])
-def test_ranking_metrics_of_trec_files(server, reference, folder, unjudged):
+@pytest.mark.parametrize("folder", ["cranfield", "cystic-fibrosis"])
+def test_ranking_metrics_of_trec_files(server, reference, folder):
     name = created(server)
-    import_trec(server, name, reference / folder, "--unjudged", unjudged)
+    import_trec(server, name, reference / folder, "--unjudged", "non_relevant")
     expected = json.loads((reference / folder / "expected.json").read_text())["ranking_of_trec_files"]
     with Client(server.url) as client:
         [waiting] = client.engines(name).engines

@@ -11,5 +11,7 @@ def test_the_overview_does_not_show_them_as_said(sqlite_server):
     files = {"file": "1 0 a 1\n", "run": run, "topics": "1\trice\n"}
     ok(collection.request("POST", "reports/import", files=files, params={"unjudged": "non_relevant"}))
     assert "said no" not in page_words(collection)
+    assert "Assumed no Yes" in page_words(collection, "/queries")
     collection.add([{"query": "rice", "query_id": "1", "document_id": "b", "relevant": False}])
-    assert "1 of 2 said no; 2 more are assumed" in page_words(collection)
+    words = page_words(collection)
+    assert "1 of 1 said no" in words and "assumed" not in words

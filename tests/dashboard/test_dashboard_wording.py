@@ -77,7 +77,7 @@ def test_a_difference_between_measures_has_the_right_sign(service):
 
 def test_sparse_judgements_qualify_a_difference_between_engines(service):
     words = page_words(Collection(service, "demo"), "/engines", against="live")
-    assert "was never judged" in words and "higher, but see the caution" in words
+    assert "leave out the queries that have an unjudged result" in words and "higher, but see the caution" in words
 
 
 def test_a_report_is_explained_by_its_descriptors(service):

@@ -40,7 +40,7 @@ def test_ranking_metrics_agree_with_ir_measures(sqlite_server, seed):
     qrels, run, files = trec_files(seed)
     cut, k = 1 + seed % 2, [1, 5, 10][seed % 3]
     collection = sqlite_server.new_collection()
-    load(collection, files, min_grade=cut, unjudged="non_relevant" if seed % 4 < 2 else "skip")
+    load(collection, files, min_grade=cut, unjudged="non_relevant")
     (engine,) = collection.get("engines", k=k)["engines"]
     names = {
         "precision": P(rel=cut) @ k,
@@ -54,11 +54,27 @@ def test_ranking_metrics_agree_with_ir_measures(sqlite_server, seed):
     )
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_ranking_metrics_cover_only_queries_without_an_unjudged_rank(sqlite_server, seed):
+    qrels, run, files = trec_files(seed)
+    collection, whole = sqlite_server.new_collection(), {}
+    load(collection, files, min_grade=1)
+    for query in qrels.keys() & run.keys():
+        ranked = sorted(run[query], key=lambda each: (run[query][each], each), reverse=True)
+        judged = [each in qrels[query] for each in ranked]
+        if judged[0] and (judged[1:2] == [True] or not any(judged[1:])):
+            whole[query] = qrels[query]
+    (engine,) = collection.get("engines", k=2)["engines"]
+    assert (engine["queries"], engine["partly_judged_queries"]) == (len(whole), len(qrels) - len(whole))
+    expected = ir_measures.calc_aggregate([nDCG @ 2], whole, run)[nDCG @ 2] if whole else None
+    assert engine["ndcg"] == pytest.approx(expected)
+
+
 def test_two_runs_are_compared_by_a_paired_t_test(collection):
     by_query = {}
     for tag in ("old", "new"):
         qrels, run, files = trec_files(0, tag)
-        load(collection, files, min_grade=1)
+        load(collection, files, min_grade=1, unjudged="non_relevant")
         by_query[tag] = [each.value for each in sorted(ir_measures.iter_calc([AP], qrels, run))]
     new, old = collection.get("engines", against="old")["engines"]
     difference = next(each for each in new["differences"] if each["metric"] == "average_precision")
@@ -78,6 +94,7 @@ def test_shares_and_areas_use_only_what_the_engine_showed(collection):
     assert (engine["reports"], engine["share_relevant"]) == (len(shown), sum(answers) / len(shown))
     assert (engine["own_auc_basis"], engine["own_auc"]) == ("score", pytest.approx(roc_auc_score(answers, scores)))
     assert sum(each["reports"] for each in engine["by_rank"]) == len(shown)
+    load(collection, files, min_grade=1, unjudged="non_relevant")
     shallow = collection.get("engines", max_rank=3)["engines"][0]
     assert shallow["average_precision"] == pytest.approx(ir_measures.calc_aggregate([AP @ 3], qrels, run)[AP @ 3])
 
@@ -93,6 +110,7 @@ def test_readers_answers_on_one_result_combine_by_majority(collection):
         + live("a", "rice", 5, True)
         + live("a", "rice", 2, False)  # a tie counts as relevant, and the latest rank stands
         + live("b", "soil", 1, True)
+        + [each | {"query": "gap"} for each in live("b", "soil", 2, True)]
     )
     answer = collection.get("engines", k=4)
     a, b = answer["engines"]
@@ -100,7 +118,8 @@ def test_readers_answers_on_one_result_combine_by_majority(collection):
     # Each also answers for the relevant document that only the other showed.
     assert (a["average_precision"], b["average_precision"]) == (0.25, 0.5)
     assert (a["share_relevant"], a["own_auc_basis"]) == (0.4, "rank")
-    assert {"sparse_judgements", "few_queries"} <= codes(answer)
+    assert (b["queries"], b["partly_judged_queries"]) == (1, 1)
+    assert {"sparse_judgements", "unjudged_queries", "few_queries"} <= codes(answer)
 
 
 def test_two_results_that_claim_one_rank_cannot_push_precision_past_one(collection):
@@ -168,18 +187,20 @@ def test_sparse_judgements_do_not_lead_to_a_figure_that_rewards_returning_less(s
     assert "compare the share" not in note["message"] + page_words(collection, "/engines")
 
 
+@pytest.mark.parametrize("digits", [None, 0, 9])
 @pytest.mark.parametrize("params", [{}, {"interval_method": "wald"}, {"cluster": "reporter"}, {"cluster": "none"}])
-def test_an_engines_own_area_is_the_area_of_its_ranks(sqlite_server, params):
+def test_an_engines_own_area_is_the_area_of_its_ranks_or_scores(sqlite_server, params, digits):
     random = Random(0)
     reports = [
         {"query": f"q{int(random.paretovariate(0.7))}", "document": "d", "engine": "a", "rank": rank}
         | {"relevant": random.random() < 1 / rank, "reporter": random.choice([None, *"abcdef"])}
+        | ({} if digits is None or rank == 8 else {"score": round(random.gauss(-rank, 2), digits)})
         for rank in random.choices(range(1, 9), k=300)
     ]
     collection = sqlite_server.new_collection().add(reports)
     (engine,), area = (
         collection.get("engines", **params)["engines"],
-        collection.get("auc", measure="engine_rank", **params),
+        collection.get("auc", measure="engine_rank" if digits is None else "engine_score", **params),
     )
     assert [engine["own_auc"], *engine["own_auc_interval"]] == pytest.approx([area["auc"], *area["interval"]])
 

@@ -6,7 +6,9 @@ import ir_measures
 import pytest
 
 from searchroc.catalogue.documents import delete_document
-from tests.support.runs import codes, grade
+from searchroc.evaluation.runs import post_run
+from searchroc.schemas.runs import NewRun
+from tests.support.runs import SET, codes, grade
 
 
 def answer(query, document_id, relevant, **fields):
@@ -20,7 +22,8 @@ def test_random_runs_score_as_trec_eval_does(new_lab, k):
     lists = {query: random.sample(ids, random.randrange(13)) for query in [*qrels, "never judged"]}
     lab = new_lab(lists)
     lab.add(grade(query, each, value) for query, grades in qrels.items() for each, value in grades.items())
-    run = lab.figures(lab.run("live", lists), k=k)
+    run_id = lab.run("live", lists)
+    run = lab.figures(run_id, k=k, unjudged="non_relevant")
 
     measures = [ir_measures.nDCG @ k, ir_measures.P(rel=2) @ k, ir_measures.RR(rel=2)]
     scores = {query: {each: -float(rank) for rank, each in enumerate(found)} for query, found in lists.items()}
@@ -28,6 +31,11 @@ def test_random_runs_score_as_trec_eval_does(new_lab, k):
     assert [run.ndcg, run.precision, run.reciprocal_rank] == pytest.approx([peer[each] for each in measures])
     top = [each in qrels.get(query, ()) for query, found in lists.items() for each in found[:k]]
     assert (run.judged_queries, run.judged) == (30, pytest.approx(sum(top) / len(top)))
+
+    whole = {query: grades for query, grades in qrels.items() if grades.keys() >= set(lists[query][:k])}
+    run, peer = lab.figures(run_id, k=k), ir_measures.calc_aggregate(measures, whole, scores)
+    assert [run.ndcg, run.precision, run.reciprocal_rank] == pytest.approx([peer[each] for each in measures])
+    assert (run.judged_queries, run.partly_judged_queries) == (len(whole), 30 - len(whole))
 
 
 def test_one_query_is_one_id_where_both_have_one_and_else_one_wording(new_lab):
@@ -60,8 +68,11 @@ def test_a_query_has_one_standard_and_assumed_noes_are_no_judgements(new_lab):
         "readers": ("readers", [0.75, None]),
         "assumed": (None, [None, None]),
     }
+    assert (run.judged_queries, run.partly_judged_queries, run.ndcg) == (0, 2, None)
+    assert "sparse_judgements" in codes(run)
+    run = lab.figures(run.id, unjudged="non_relevant")
     assert (run.judged_queries, run.ndcg) == (2, pytest.approx((1 / log2(3) + 1) / 2))
-    assert {"sparse_judgements", "few_queries"} <= codes(run)
+    assert "few_queries" in codes(run)
 
 
 def test_retention_ends_readers_answers_but_not_staffs(new_lab):
@@ -75,6 +86,7 @@ def test_an_empty_query_scores_nothing_and_a_failed_one_has_no_score(new_lab):
         {"query": query, "count": count} for query, count in [("good", 9), ("empty", 2), ("failed", 5), ("bad", 7)]
     )
     lab.add(grade(query, "a", 3) for query in lab.order)
+    lab.add([grade("bad", "z", 0)])
     timed = [("good", "a", 10), ("bad", "z", 30)]
     results = [{"query": query, "documents": [{"id": each}], "milliseconds": ms} for query, each, ms in timed]
     run = lab.figures(lab.run("live", [*results, {"query": "failed", "error": "HTTP 400", "milliseconds": 9000}]))
@@ -119,12 +131,20 @@ def test_the_history_follows_todays_judgements(new_lab):
     ids = [lab.run("live", {"q": found}, days_ago=age) for age, found in ((3, "a"), (2, "b"), (1, ""))]
     lab.run("other", {"q": "a"})
     for best, scores in (("a", [1, 0, 0]), ("b", [0, 1, 0])):
-        lab.add([grade("q", best, 3, id="the only one")])
+        lab.add(grade("q", each, 3 * (each == best), id=each) for each in "ab")
         runs = lab.history(engine="live").runs
         assert [(each.id, each.ndcg) for each in runs] == list(zip(ids, scores, strict=True))
     latest = lab.history(engine="live", limit=2)
     assert [(each.id, each.accepted) for each in latest.runs] == [(ids[1], False), (ids[2], False)]
     assert "runs_left_out" in codes(latest) and codes(lab.history(engine="lve")) == {"unknown_engine"}
+
+
+def test_the_accepted_run_is_found_though_its_id_is_its_engines_name(new_lab):
+    lab = new_lab(["gone"])
+    results, yesterday = [{"query": "gone", "documents": [{"id": "a"}]}], datetime.now(UTC) - timedelta(days=1)
+    post_run(lab.service, lab.name, SET, NewRun(id="live", engine="live", ran_at=yesterday, results=results))
+    lost = lab.queries(lab.run("live", {"gone": ""}), show="lost")
+    assert (lost.against.id, [each.query for each in lost.items]) == ("live", ["gone"])
 
 
 def test_lost_queries_are_those_that_worked_in_the_accepted_run(new_lab):

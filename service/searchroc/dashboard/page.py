@@ -101,4 +101,5 @@ def _instead(view: View, shows: Shows) -> tuple[str, Context] | None:
     if count(selected := view.ask(select)):
         return None
     notes = selection_notes(selected, pending_counts=with_pending)
-    return "nothing_selected.html", {"notes": notes, "at_any_rank": count(view.ask(select, max_rank=None))}
+    at_any_rank, clicks = (count(view.ask(select, **other)) for other in ({"max_rank": None}, {"origin": "click"}))
+    return "nothing_selected.html", {"notes": notes, "at_any_rank": at_any_rank, "clicks": clicks}

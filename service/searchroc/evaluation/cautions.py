@@ -12,9 +12,8 @@ from searchroc.schemas.base import Note
 from searchroc.schemas.run_figures import ScoredRun
 from searchroc.schemas.run_parameters import Scoring
 from searchroc.storage import documents, runs
-from searchroc.wording import counted, listed, percent
+from searchroc.wording import counted, listed
 
-_WELL_JUDGED = 0.8
 _QUERIES_SAMPLED, _IDS_A_QUERY, _IDS_SHOWN = 16, 10, 3
 
 
@@ -23,20 +22,20 @@ def figure_notes(run: ScoredRun, params: Scoring) -> list[Note]:
     if run.failed == 1:
         message = "The engine answered no query, so there are no ranking figures."
         notes.append(Note(code="no_judgements", message=message))
-    elif not run.judged_queries:
+    elif not run.judged_queries and not run.partly_judged_queries:
         message = (
             "No answered query has a judgement or a wanted record, so there are no ranking figures. "
             "Judge some results, or make known-item queries, which need no judge."
         )
         notes.append(Note(code="no_judgements", message=message))
-    elif run.judged_queries < FEW_UNITS:
+    elif 0 < run.judged_queries < FEW_UNITS:
         message = f"The ranking figures rest on {counted(run.judged_queries, 'query', 'queries')}, and are rough."
         notes.append(Note(code="few_queries", message=message))
-    if params.unjudged == "skip" and run.judged_in_means is not None and run.judged_in_means < _WELL_JUDGED:
+    if run.partly_judged_queries:
         message = (
-            f"For the queries that have judgements, only {percent(run.judged_in_means)} of the top {params.k} results "
-            "are judged. The others count as non-relevant, so the ranking figures may be too low. "
-            "To set two runs against each other, use their comparison."
+            f"The ranking figures leave out {counted(run.partly_judged_queries, 'query', 'queries')} whose top "
+            f"{params.k} results are only partly judged. Judge the rest or, if the judgements are complete, as a test "
+            "collection's are, give `unjudged=non_relevant`."
         )
         notes.append(Note(code="sparse_judgements", message=message))
     if run.judged_queries and None in (run.ndcg_interval, run.precision_interval, run.reciprocal_rank_interval):

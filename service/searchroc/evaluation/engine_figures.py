@@ -9,7 +9,7 @@ from searchroc.analyses.cautions.figures import FEW_UNITS, inference_notes
 from searchroc.analyses.cautions.selection import selection_notes
 from searchroc.analyses.failures.judged import SelectedReports, was_shown
 from searchroc.analyses.measured import measured
-from searchroc.analyses.selection import select_all
+from searchroc.analyses.selection import EVERY, select_all
 from searchroc.errors import InvalidInput, suggestion
 from searchroc.evaluation.reported_rankings import METRICS, EngineRankings, rank_engines
 from searchroc.schemas.base import Note
@@ -17,17 +17,18 @@ from searchroc.schemas.cautions import Remedy
 from searchroc.schemas.parameters import EngineParams
 from searchroc.schemas.ranking import EngineDifference, EngineFigures, Engines, RankShare
 from searchroc.service import Service
-from searchroc.stats.area import Area, estimate_area
-from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Floats, Ints, blocks, run_lengths, run_starts, tally
+from searchroc.stats.area import estimate_area, estimate_area_of_reports
+from searchroc.stats.arrays import NON_RELEVANT, RELEVANT, Bools, Floats, Ints, run_lengths, run_starts, tally
 from searchroc.stats.inference import Estimate, estimate_mean, holm
-from searchroc.stats.ranking import Ranking
 from searchroc.stats.rates import Rate
 from searchroc.stats.retrieval import look_up
-from searchroc.stats.sample import Clustering, Partition, Sample, answers_in, numbers_in, slots_of
+from searchroc.stats.sample import Partition, answers_in, from_reports, numbers_in, slots_of
+from searchroc.storage.columns import STAFF
 from searchroc.storage.report_details import NONE
 from searchroc.wording import listed
 
 _DEEPEST_RANK_LISTED = 100
+_ROUNDING = 1e-12
 
 
 class ShownResults:
@@ -37,95 +38,97 @@ class ShownResults:
         self._shown = (ranks > 0) & (ranks <= deepest) if deepest else was_shown(reports.column("from_run"), ranks)
         self._place_of_query = np.argsort(reports.selected.snapshot.queries.numbers).astype(np.int32)
 
-    def figures(self, engine: int) -> dict[str, Any]:
-        """Fields of `EngineFigures`. Each step frees its arrays before the next."""
-        reports = self._reports
-        positions = np.flatnonzero(self._shown & (reports.column("engine") == engine)).astype(np.int32)
-        scored = positions[: np.searchsorted(positions, np.int32(reports.selected.summary.reports))]
-        by_measure = self._area_fields("measure_auc", measured(reports.selected.part(scored)).area)
-        return by_measure | self._shares(positions) | self._own_area(positions)
-
-    def _shares(self, positions: Ints) -> dict[str, Any]:
-        slots = self._cluster_slots(positions)
-        by_rank = self._by_rank(slots, self._reports.column("rank")[positions])
-        slots.sort()
-        overall = self._share(slots)
+    def figures(self, own: Bools) -> dict[str, Any]:
+        """Fields of `EngineFigures`, for the engine whose reports are marked."""
+        reports, own = self._reports, own & self._shown
+        scored = own[: reports.selected.summary.reports]
+        area = measured(reports.selected if scored.all() else reports.selected.part(np.flatnonzero(scored))).area
+        positions = EVERY if own.all() else np.flatnonzero(own)
+        slots, ranks = self._cluster_slots(positions), reports.column("rank")[positions]
+        clusters = _clusters(slots)
+        overall = self._share(
+            clusters.sizes[:, RELEVANT], clusters.sizes[:, RELEVANT] + clusters.sizes[:, NON_RELEVANT]
+        )
         return {
-            "reports": len(positions),
+            "reports": len(slots),
             "share_relevant": overall.value,
             "share_relevant_interval": overall.interval(self._params.confidence),
-            "by_rank": by_rank,
+            "by_rank": self._by_rank(slots, ranks),
+            **self._area_fields("measure_auc", area),
+            **self._own_area(clusters, ranks, reports.detail("score", positions)),
         }
 
-    def _cluster_slots(self, positions: Ints) -> Ints:
+    def _cluster_slots(self, positions: Ints | slice) -> Ints:
         """The clusters are numbered in order of label, so that every process sums them in one order."""
         selected, slots = self._reports.selected, self._reports.column("query_slot")[positions]
         if selected.cluster != "reporter":
-            return slots_of(self._place_of_query[numbers_in(slots)], answers_in(slots))
+            return slots_of(self._place_of_query.take(numbers_in(slots)), answers_in(slots))
         labels = selected.cluster_labels(slots, self._reports.column("reporter")[positions])
         return slots_of(np.unique(labels, return_inverse=True)[1], answers_in(slots))
 
-    def _share(self, sorted_slots: Ints) -> Rate:
-        answers = answers_in(sorted_slots)
+    def _share(self, yeses: Ints, sizes: Ints) -> Rate:
         if self._params.cluster == "none":
-            return Rate(int(answers.sum()), len(answers))
-        starts = run_starts(numbers_in(sorted_slots))
-        return Rate.of_clusters(
-            np.add.reduceat(answers, starts, dtype=answers.dtype).astype(np.float64), run_lengths(starts, len(answers))
-        )
+            return Rate(int(yeses.sum()), int(sizes.sum()))
+        return Rate.of_clusters(yeses.astype(np.float64), sizes)
 
     def _by_rank(self, slots: Ints, ranks: Ints) -> list[RankShare]:
-        shares = []
-        for rank in np.flatnonzero(np.bincount(ranks)[1 : _DEEPEST_RANK_LISTED + 1]) + 1:
-            rate = self._share(np.sort(slots.compress(ranks == int(rank))))
-            interval = rate.interval(self._params.confidence)
-            shares.append(RankShare(rank=rank, reports=rate.total, share_relevant=rate.value, interval=interval))
+        """One sort puts the reports in order of rank and cluster."""
+        stride, listed = (int(slots.max(initial=0)) | 1) + 1, _DEEPEST_RANK_LISTED + 1
+        key_type = np.int32 if stride * (listed + 1) < 2**31 else np.int64
+        keys = np.sort(np.minimum(ranks, listed).astype(key_type) * stride + slots)
+        shares, parts = [], np.split(keys, np.searchsorted(keys, np.arange(1, listed + 1, dtype=key_type) * stride))
+        for rank, part in enumerate(parts[1:-1], 1):
+            if len(part):
+                starts = run_starts(numbers_in(part))
+                sizes, yeses = run_lengths(starts, len(part)), answers_in(part)
+                rate = self._share(yeses if len(starts) == len(part) else np.add.reduceat(yeses, starts), sizes)
+                interval = rate.interval(self._params.confidence)
+                shares.append(RankShare(rank=rank, reports=rate.total, share_relevant=rate.value, interval=interval))
         return shares
 
-    def _own_area(self, positions: Ints) -> dict[str, Any]:
-        ranks = self._reports.column("rank")
-        has_score, has_rank = ~np.isnan(self._reports.detail("score", positions)), ranks[positions] > 0
+    def _own_area(self, clusters: Partition, ranks: Ints, scores: Floats) -> dict[str, Any]:
+        has_score, has_rank = ~np.isnan(scores), ranks > 0
         with_score, with_rank = np.count_nonzero(has_score), np.count_nonzero(has_rank)
-        if with_score and 2 * with_score >= with_rank:
-            scores = self._reports.detail("score", positions[has_score])
-            basis, sample = "score", self._sample(Ranking.of_scores(-scores).levels, positions[has_score])
-        elif with_rank:
-            basis, sample = "rank", self._sample(ranks[positions[has_rank]], positions[has_rank])
+        basis = "score" if with_score and 2 * with_score >= with_rank else "rank" if with_rank else None
+        # Small integers sort in linear time.
+        order = -scores if basis == "score" else ranks.astype(np.min_scalar_type(ranks.max(initial=0)))
+        if not (known := has_score if basis == "score" else has_rank).all():
+            order, clusters = order[known], _clusters(clusters.slots[known])
+        area: Estimate | None
+        if not (clusters.sizes[:, RELEVANT].any() and clusters.sizes[:, NON_RELEVANT].any()):
+            area = None
+        elif self._params.cluster == "none":
+            area = estimate_area(*from_reports(order, answers_in(clusters.slots)))
         else:
-            return {"own_auc_basis": None} | self._area_fields("own_auc", None)
-        levels = np.arange(len(sample.counts))
-        area = estimate_area(sample, Ranking(levels, levels.astype(np.float64))) if min(sample.class_sizes) else None
+            area = estimate_area_of_reports(order, clusters, adjusted=self._params.interval_method == "adjusted")
         return {"own_auc_basis": basis} | self._area_fields("own_auc", area)
 
-    def _sample(self, levels: Ints, positions: Ints) -> Sample:
-        """With a cell for each level of the engine's own order."""
-        slots = self._cluster_slots(positions)
-        cell_slots, cells = slots_of(levels, answers_in(slots)), np.arange(levels.max() + 1)
-        counts = tally(cell_slots, len(cells))
-        if self._params.cluster == "none":
-            return Sample(counts)
-        sizes = tally(slots, int(numbers_in(slots.max())) + 1)
-        held = np.flatnonzero(sizes[:, RELEVANT] | sizes[:, NON_RELEVANT])
-        clusters = Partition(slots, held, held, sizes.take(held, axis=0))
-        clustering = Clustering(Partition(cell_slots, cells, cells, counts), clusters)
-        return Sample(counts, clustering, self._params.interval_method == "adjusted")
-
-    def _area_fields(self, field: str, area: Area | None) -> dict[str, Any]:
+    def _area_fields(self, field: str, area: Estimate | None) -> dict[str, Any]:
         return {field: area and area.value, f"{field}_interval": area and area.interval(self._params.confidence)}
 
 
-_ROUNDING = 1e-12
+def _clusters(slots: Ints) -> Partition:
+    sizes = tally(slots, int(numbers_in(slots.max(initial=0))) + 1)
+    held = np.flatnonzero(sizes[:, RELEVANT] | sizes[:, NON_RELEVANT])
+    return Partition(slots, held, held, sizes.take(held, axis=0))
+
+
+def _engine_numbers(reports: SelectedReports) -> Ints:
+    """Each report's engine, counted from 1. A staff grade that nothing ties to a result list has 0."""
+    numbers = reports.column("engine")
+    apart = np.flatnonzero((reports.column("origin") == STAFF) & (numbers == 0) & (reports.column("rank") == 0))
+    numbers = numbers + 1
+    numbers[apart[reports.column("has_engine_score")[apart] == 0]] = 0
+    return numbers
 
 
 def engines(service: Service, name: str, params: EngineParams) -> Engines:
     selected = select_all(service, name, params)
     # What is relevant does not depend on which engine, or how much of its list, is being looked at.
     everything = SelectedReports.of(selected.with_params(engine=None, max_rank=None))
-    numbers, known_engines = everything.column("engine"), len(selected.snapshot.engines)
-    sizes = sum(
-        (np.bincount(numbers[each], minlength=known_engines) for each in blocks(len(numbers))), np.zeros(known_engines)
-    )
-    present = {engine: number for engine, number in selected.snapshot.engines.items() if sizes[number]}
+    numbers, known_engines = _engine_numbers(everything), selected.snapshot.engines
+    sizes = np.bincount(numbers, minlength=len(known_engines) + 1)
+    present = {engine: number + 1 for engine, number in known_engines.items() if sizes[number + 1]}
     if params.against is not None and params.against not in present:
         known = sorted(filter(None, present))[:20]
         cure = suggestion(params.against, known) if known else "None names any engine."
@@ -139,14 +142,15 @@ def engines(service: Service, name: str, params: EngineParams) -> Engines:
         notes.append(Note(code="engines_left_out", message=message))
     wanted = sorted(sorted(wanted, key=lambda engine: (-sizes[present[engine]], engine))[: limits.ENGINES])
     results = ShownResults(everything, params)
-    shown = {engine: results.figures(present[engine]) for engine in wanted}
+    shown = {engine: results.figures(numbers == present[engine]) for engine in wanted}
     rankings = rank_engines(everything, {*wanted, *filter(None, [params.against])}, params.k, params.max_rank)
-    differences = _differences({engine: rankings[engine] for engine in wanted}, rankings, params)
+    whole = {engine: each.wholly_judged for engine, each in rankings.items()}
+    differences = _differences({engine: whole[engine] for engine in wanted}, whole, params)
     figures = [
         EngineFigures(
             engine=engine or None,
             **shown[engine],
-            **_metric_figures(rankings[engine], params),
+            **_metric_figures(rankings[engine], whole[engine], params),
             differences=differences.get(engine),
         )
         for engine in wanted
@@ -165,13 +169,14 @@ def _mean(values: Floats) -> Estimate | None:
     return estimate_mean(np.sort(values)) if len(values) else None
 
 
-def _metric_figures(rankings: EngineRankings, params: EngineParams) -> dict[str, Any]:
-    queries = len(rankings.queries)
+def _metric_figures(served: EngineRankings, whole: EngineRankings, params: EngineParams) -> dict[str, Any]:
+    queries = len(served.queries)
     figures = {
-        "queries": queries,
-        "judged": int(rankings.judged_in_top.sum()) / (_depth(params) * queries) if queries else None,
+        "queries": len(whole.queries),
+        "partly_judged_queries": queries - len(whole.queries),
+        "judged": int(served.judged_in_top.sum()) / (_depth(params) * queries) if queries else None,
     }
-    means = {metric: _mean(getattr(rankings, metric)) for metric in METRICS}
+    means = {metric: _mean(getattr(whole, metric)) for metric in METRICS}
     intervals = {f"{metric}_interval": mean and mean.interval(params.confidence) for metric, mean in means.items()}
     return figures | {metric: mean and mean.value for metric, mean in means.items()} | intervals
 
@@ -179,7 +184,7 @@ def _metric_figures(rankings: EngineRankings, params: EngineParams) -> dict[str,
 def _differences(
     wanted: dict[str, EngineRankings], rankings: dict[str, EngineRankings], params: EngineParams
 ) -> dict[str, list[EngineDifference]]:
-    """Paired t tests over the queries that both engines served."""
+    """Paired t tests over the queries that are wholly judged for both engines."""
     if params.against is None:
         return {}
     reference = rankings[params.against]
@@ -226,7 +231,7 @@ def _comparison_notes(reports: SelectedReports, figures: list[EngineFigures], ag
     if any(gives_ids[known[engine]] != gives_ids[known[against]] for engine in apart):
         reason = "Only one side's reports give a `query_id`; give it on both sides, or on neither."
     else:
-        reason = "A comparison needs ranked reports from both on the same queries."
+        reason = "A comparison needs ranked reports from both on the same queries, with no rank unjudged."
     names = listed([engine or "the reports without an engine" for engine in apart])
     return [Note(code="no_shared_queries", message=f"{against} shares no ranked query with {names}. {reason}")]
 
@@ -244,16 +249,22 @@ def _notes(figures: list[EngineFigures], k: int) -> list[Note]:
         return f"For {listed([each.engine or 'reports without an engine' for each in concerned])}: {text}"
 
     notes = []
-    if unranked := [each for each in figures if not each.queries]:
+    if unranked := [each for each in figures if each.judged is None]:
         text = "no report gives a rank, so there are no ranking metrics."
         notes.append(Note(code="no_ranks", message=about(unranked, text)))
     if few := list(filter(rests_on_few, figures)):
         text = f"the figures or their differences rest on fewer than {FEW_UNITS} queries, and are rough."
         notes.append(Note(code="few_queries", message=about(few, text)))
-    if sparse := [each for each in figures if each.judged is not None and each.judged < 0.8]:
+    if partly := [each for each in figures if each.partly_judged_queries]:
         text = (
-            f"much of the top {k} was never judged, and counts as non-relevant. The ranking metrics are then too "
-            "low, and favour the engine with more reports."
+            "the ranking metrics leave out the queries that have an unjudged result above the last reported rank, and "
+            "the rest may not be typical. If an imported run's judgements are complete, import it with "
+            "`unjudged=non_relevant`."
+        )
+        notes.append(Note(code="unjudged_queries", message=about(partly, text)))
+    if sparse := [each for each in figures if each.queries and (each.judged or 0) < 0.8]:
+        text = (
+            f"nobody judged much of the top {k}. Those ranks earn nothing, which favours an engine with more reports."
         )
         notes.append(Remedy.SMALLER_K.note("sparse_judgements", about(sparse, text)))
     if gaps := [each for each in figures if each.queries and has_gap(each)]:

@@ -1,4 +1,4 @@
-"""Each query's scores in one run, as trec_eval defines them."""
+"""The ranking metrics, as trec_eval defines them, and each query's scores in one run."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,9 +6,63 @@ from functools import cached_property
 import numpy as np
 
 from searchroc.evaluation.judgements import Judgements, SetQueries
-from searchroc.stats.arrays import Bools, Floats, Ints
-from searchroc.stats.retrieval import Lists, discounted_gain, look_up
+from searchroc.stats.arrays import Bools, Floats, Ints, sum_by
+from searchroc.stats.retrieval import Lists, discounted_gain, look_up, places_in_runs, queries_of
 from searchroc.storage.runs import Rankings
+
+
+@dataclass(frozen=True)
+class RankingMetrics:
+    """Of any result lists: a run's, or those that reports give. An unjudged result counts as non-relevant.
+
+    Each metric has a value for each query, and is computed when it is first asked for.
+    """
+
+    judgements: Judgements
+    lists: Lists
+    k: int
+
+    @cached_property
+    def _places(self) -> tuple[Ints, Bools]:
+        return look_up(self.judgements.pairs, self.lists.pairs)
+
+    @property
+    def judged(self) -> Bools:
+        """For each result."""
+        return self._places[1]
+
+    @cached_property
+    def _relevant(self) -> Bools:
+        relevant = self.judged.copy()
+        relevant[self.judged] = self.judgements.relevant[self._places[0]]
+        return relevant
+
+    @cached_property
+    def precision(self) -> Floats:
+        return np.asarray(self.lists.count(self._relevant & (self.lists.ranks <= self.k)) / self.k)
+
+    @cached_property
+    def ndcg(self) -> Floats:
+        """The ideal ranking knows only the records that were judged."""
+        queries, ranks = self.lists.queries[self.judged], self.lists.ranks[self.judged]
+        gains, ideal = self.judgements.gains[self._places[0]] * (ranks <= self.k), self.judgements.ideal_gain(self.k)
+        return np.asarray(discounted_gain(queries, ranks, gains, len(ideal)) / np.where(ideal > 0, ideal, 1))
+
+    @cached_property
+    def first_relevant_rank(self) -> Ints:
+        """0 if there is none."""
+        return self.lists.first_rank(self._relevant)
+
+    @property
+    def reciprocal_rank(self) -> Floats:
+        return reciprocal(self.first_relevant_rank)
+
+    @cached_property
+    def average_precision(self) -> Floats:
+        queries, size = self.lists.queries[self._relevant], len(self.lists.lengths)
+        precisions = sum_by(queries, places_in_runs(queries) / self.lists.ranks[self._relevant], size)
+        relevant = sum_by(queries_of(self.judgements.pairs), self.judgements.relevant, size)
+        return np.asarray(precisions / np.maximum(relevant, 1))
 
 
 @dataclass(frozen=True)
@@ -27,13 +81,13 @@ class Scores:
         return Lists.of(self.rankings.lengths, self.rankings.keys, self.k)
 
     @cached_property
-    def _judgements_of_top(self) -> tuple[Ints, Bools]:
-        return look_up(self.judgements.pairs, self.top.pairs)
+    def _of_top(self) -> RankingMetrics:
+        return RankingMetrics(self.judgements, self.top, self.k)
 
     @cached_property
     def judged(self) -> Bools:
         """For each of the top results. Those of a known item need no judge."""
-        return self._judgements_of_top[1] | self.queries.known_item[self.top.queries]
+        return self._of_top.judged | self.queries.known_item[self.top.queries]
 
     @cached_property
     def wholly_judged(self) -> Bools:
@@ -45,20 +99,23 @@ class Scores:
 
     @cached_property
     def counts_in_means(self) -> Bools:
+        """Where unjudged results are taken as non-relevant."""
         return self.answered & self.judgements.has_any
 
     @cached_property
-    def ndcg(self) -> Floats:
-        places, judged = self._judgements_of_top
-        top, ideal = self.top, self.judgements.ideal_gain(self.k)
-        gain = discounted_gain(top.queries[judged], top.ranks[judged], self.judgements.gains[places], len(ideal))
-        # Any one wanted record is the right answer, so a second edition adds nothing.
-        known = np.divide(self.found, np.log2(self.wanted_rank + 1), out=np.zeros(len(ideal)), where=self.found)
-        return np.where(self.queries.known_item, known, np.divide(gain, np.where(ideal > 0, ideal, 1)))
+    def has_score(self) -> Bools:
+        """Otherwise its score would tell how far the judging has come, and not how good its results are."""
+        return self.counts_in_means & self.wholly_judged
 
     @cached_property
+    def ndcg(self) -> Floats:
+        # Any one wanted record is the right answer, so a second edition adds nothing.
+        known = np.divide(self.found, np.log2(self.wanted_rank + 1), out=np.zeros(len(self.found)), where=self.found)
+        return np.where(self.queries.known_item, known, self._of_top.ndcg)
+
+    @property
     def precision(self) -> Floats:
-        return np.asarray(self.top.count(self._relevant(self.top)) / self.k)
+        return self._of_top.precision
 
     @cached_property
     def first_relevant_rank(self) -> Ints:
@@ -85,12 +142,7 @@ class Scores:
 
     def _first_relevant_rank(self, depths: Ints | int) -> Ints:
         lists = Lists.of(self.rankings.lengths, self.rankings.keys, depths)
-        return lists.first_rank(self._relevant(lists))
-
-    def _relevant(self, lists: Lists) -> Bools:
-        places, relevant = look_up(self.judgements.pairs, lists.pairs)
-        relevant[relevant] = self.judgements.relevant[places]
-        return relevant
+        return RankingMetrics(self.judgements, lists, self.k).first_relevant_rank
 
 
 def reciprocal(ranks: Ints) -> Floats:

@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searchroc.analyses.failures.judged import Judged, SelectedReports
-from searchroc.stats.arrays import Bools, Floats, Ints, blocks, run_starts, sum_by
-from searchroc.stats.retrieval import Judgements, RankingMetrics, distinct_positions, ranking_metrics
+from searchroc.evaluation.judgements import merge
+from searchroc.evaluation.metrics import RankingMetrics
+from searchroc.stats.arrays import Bools, Floats, Ints, blocks, run_starts
+from searchroc.stats.retrieval import Lists, distinct_positions, pair_keys
 from searchroc.storage.columns import NOBODY
 
-METRICS: list[Any] = [each.name for each in fields(RankingMetrics)]
+METRICS: list[Any] = ["precision", "ndcg", "reciprocal_rank", "average_precision"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class EngineRankings:
     queries: Ints
     """Their numbers in the details, rising."""
     judged_in_top: Ints
+    has_gap: Bools
+    """Whether a rank in the top k, above the last reported one, lacks a judgement."""
+    is_empty: Bools
+    """Whether an imported run has judgements of it, and no rank in them."""
     precision: Floats
     ndcg: Floats
     reciprocal_rank: Floats
@@ -29,6 +35,11 @@ class EngineRankings:
     @property
     def arrays(self) -> list[NDArray[Any]]:
         return [getattr(self, each.name) for each in fields(self)]
+
+    @property
+    def wholly_judged(self) -> "EngineRankings":
+        """Where a run's unjudged results were left out, a list that seems empty may have held only such results."""
+        return self.where(~self.has_gap & ~(self.is_empty & self.has_gap.any()))
 
     def where(self, kept: Bools | Ints) -> "EngineRankings":
         return EngineRankings(*(array[kept] for array in self.arrays))
@@ -94,49 +105,34 @@ class _Block:
 
     def __init__(self, judged: Judged) -> None:
         self.judged, self.numbers = judged, judged.source.queries(judged.position[run_starts(judged.query)])
-        self.queries, self.pairs = int(judged.query[-1]) + 1, int(judged.pair[-1]) + 1
+        self.queries, self.pairs = len(self.numbers), pair_keys(judged.query, judged.pair)
+        self.judgements = merge(judged.source.details, judged.rows, self.pairs, self.queries)[1]
         self.engine, self.rank = judged.column("engine"), judged.column("rank")
-        self.live, self.assumed = judged.column("from_run") == 0, judged.detail("origin") == NOBODY
-        self.gains = np.where(np.isnan(judged.grade), judged.relevant, judged.grade)
+        self.assumed = judged.detail("origin") == NOBODY
         # A run is scored on every judged query, found or not; a live engine on those that it was seen to serve.
-        self.serves = (self.live & (self.rank > 0)) | ~(self.live | self.assumed)
+        self.serves = np.where(judged.detail("from_run"), ~self.assumed, self.rank > 0)
 
     def rank_engine(self, own: Bools, k: int, max_rank: int | None) -> EngineRankings:
-        """`own` marks the engine's reports."""
-        judged = self.judged
-        served = _marked(judged.query, own & self.serves, self.queries)
-        counts = served.take(judged.query)
-        known = np.flatnonzero(counts & self._pool(own))
-        pairs = judged.pair.take(known)
-        readers = np.bincount(pairs, minlength=self.pairs)
-        in_pool = np.flatnonzero(readers > 0)
-        readers = readers.take(in_pool)
-        pool = Judgements(
-            queries=judged.query.take(judged.pair_starts.take(in_pool)),
-            relevant=2 * sum_by(pairs, judged.relevant.take(known)).take(in_pool) >= readers,
-            gains=sum_by(pairs, self.gains.take(known)).take(in_pool) / readers,
-        )
-
-        latest = self._lists(np.flatnonzero(counts & own & (self.rank > 0)))
-        positions = distinct_positions(judged.query.take(latest), self.rank.take(latest))
+        """`own` marks the engine's reports. Every engine's reports, and staff's, say what is relevant."""
+        query = self.judged.query
+        served = np.bincount(query[own & self.serves], minlength=self.queries) > 0
+        latest = self._lists(np.flatnonzero(served.take(query) & own & (self.rank > 0)))
+        positions = distinct_positions(query.take(latest), self.rank.take(latest))
+        lengths = np.zeros(self.queries, np.int64)
+        np.maximum.at(lengths, query.take(latest), positions)
         if max_rank is not None:
             latest, positions = latest[positions <= max_rank], positions[positions <= max_rank]
-        place_in_pool = np.empty(self.pairs, np.intp)
-        place_in_pool[in_pool] = np.arange(len(in_pool))
-        every = ranking_metrics(pool, place_in_pool.take(judged.pair.take(latest)), positions, self.queries, k)
-        in_top = latest[(positions <= k) & ~self.assumed.take(latest)]
-        judged_in_top = np.bincount(judged.query.take(in_top), minlength=self.queries).astype(np.int32)
-        return EngineRankings(self.numbers, judged_in_top, **vars(every)).where(served)
-
-    def _pool(self, own: Bools) -> Bools:
-        """The reports that say what is relevant.
-
-        A run has its own copy of the judgements. On a query that it served live, an engine also answers for the
-        documents that only other engines showed, or one that found a single good result would score as perfect.
-        """
-        query, pair = self.judged.query, self.judged.pair
-        served_live = _marked(query, own & self.live, self.queries).take(query)
-        return np.asarray(own | (self.live & served_live & ~_marked(pair, own, self.pairs).take(pair)))
+        lists = Lists(lengths, query.take(latest), positions, self.pairs.take(latest))
+        metrics, in_top = RankingMetrics(self.judgements, lists, k), positions <= k
+        # Whoever imported a run with assumed noes has said that its judgements are complete.
+        answered = lists.count(in_top & (metrics.judged | self.assumed.take(latest)))
+        return EngineRankings(
+            queries=self.numbers,
+            judged_in_top=lists.count(in_top & metrics.judged).astype(np.int32),
+            has_gap=answered < np.minimum(lengths, min(k, max_rank or k)),
+            is_empty=lengths == 0,
+            **{metric: getattr(metrics, metric) for metric in METRICS},
+        ).where(served)
 
     def _lists(self, ranked: Ints) -> Ints:
         """Each result's latest report, in order of query and rank. Of two that claim one rank, the later is first."""
@@ -145,10 +141,3 @@ class _Block:
         ranks = self.rank.take(latest)
         places = judged.query.take(latest) * (int(ranks.max(initial=0)) + 1) + ranks
         return latest.take(np.argsort(places * len(judged) - judged.recency.take(latest)))
-
-
-def _marked(groups: Ints, marks: Bools, size: int) -> Bools:
-    """For each group, whether any of its members is marked."""
-    found = np.zeros(size, bool)
-    found[groups.compress(marks)] = True
-    return found

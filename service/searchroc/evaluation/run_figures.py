@@ -38,7 +38,9 @@ def run_queries(service: Service, name: str, run_id: str, params: RunQueryParams
         scores = context.score(run, params.k)
         if params.show == "lost":
             engine_runs = runs.find_all(context.connection, context.query_set, run.row.engine)
-            against = context.load_named(params.against or runs.accepted_among(engine_runs).id)
+            against = (
+                context.load_named(params.against) if params.against else context.load(runs.accepted_among(engine_runs))
+            )
             chosen = lost(context.score(against, params.k), scores)
         else:
             chosen = {"worst": worst(scores), "empty": run.rankings.empty, "failed": run.rankings.failed}[params.show]
@@ -69,7 +71,7 @@ def unanswered(scores: Scores) -> Bools:
 
 def worst(scores: Scores) -> Bools:
     """The failed and empty queries, and of those with a score the lowest quarter, unless they are perfect."""
-    scored = scores.counts_in_means
+    scored = scores.has_score
     quartile = np.quantile(scores.score[scored], 0.25) if scored.any() else 0
     return unanswered(scores) | scored & (scores.score <= quartile) & ~np.isclose(scores.score, 1)
 
@@ -89,7 +91,7 @@ def busiest_first(scores: Scores, chosen: Bools) -> Ints:
 def outcomes(context: EvaluationContext, run: Run, scores: Scores, positions: Ints) -> list[QueryOutcome]:
     failures = runs.answers_of(context.connection, run.row, positions[run.rankings.failed[positions]])
     outcome = np.select(
-        [run.rankings.failed, run.rankings.empty, scores.found, context.queries.known_item, scores.counts_in_means],
+        [run.rankings.failed, run.rankings.empty, scores.found, context.queries.known_item, scores.has_score],
         ["failed", "empty", "found", "not_found", "judged"],
         "unjudged",
     )
@@ -98,7 +100,7 @@ def outcomes(context: EvaluationContext, run: Run, scores: Scores, positions: In
             **context.queries.named(at),
             kind=context.queries.rows[at].kind,
             outcome=str(outcome[at]),
-            score=scores.score[at] if scores.counts_in_means[at] else None,
+            score=scores.score[at] if scores.has_score[at] else None,
             rank=scores.first_relevant_rank[at] or None,
             results=run.rankings.lengths[at],
             error=failures[at].error if at in failures else None,
@@ -114,7 +116,7 @@ _MOST_REMEMBERED = 4_000
 def run_figures(service: Service, name: str, run_id: str, params: RunParams) -> RunFigures:
     with context_of_run(service, name, run_id) as (context, run):
         scores = context.score(run, params.k)
-        figures = ScoredRun(**dict(run.summary), **figures_of(scores, params.confidence))
+        figures = ScoredRun(**dict(run.summary), **figures_of(scores, params.confidence, params.unjudged))
         return RunFigures(
             **dict(figures),
             **dict(params),
@@ -147,22 +149,24 @@ def run_history(service: Service, name: str, set_name: str, params: HistoryParam
 def _remembered_figures(context: EvaluationContext, row: RunRow, params: RunParams) -> dict[str, Any]:
     """A run never changes, so its figures hold until the judgements or the weeded records do."""
     remembered = context.judgements.derived
-    key = "figures", row.seq, row.id, params.k, params.confidence, context.queries.catalogue_revision
+    key = "figures", row.seq, row.id, params.k, params.confidence, params.unjudged, context.queries.catalogue_revision
     if (figures := remembered.get(key)) is None:
         if len(remembered) > _MOST_REMEMBERED:
             remembered.clear()
         scores = Scores(
             context.queries, context.judgements, runs.rankings_of(context.connection, row), params.k, row.depth
         )
-        figures = remembered[key] = figures_of(scores, params.confidence)
+        figures = remembered[key] = figures_of(scores, params.confidence, params.unjudged)
     return dict(figures)
 
 
-def figures_of(scores: Scores, confidence: float) -> dict[str, Any]:
+def figures_of(scores: Scores, confidence: float, unjudged: str = "skip") -> dict[str, Any]:
     """The fields that a `ScoredRun` adds to a run's summary."""
-    counted, asked, rankings = scores.counts_in_means, ~scores.queries.left_out, scores.rankings
+    counted = scores.has_score if unjudged == "skip" else scores.counts_in_means
+    asked, rankings = ~scores.queries.left_out, scores.rankings
     figures: dict[str, Any] = {
         "judged_queries": np.count_nonzero(counted),
+        "partly_judged_queries": np.count_nonzero(scores.counts_in_means & ~counted),
         "judged": _share(scores.judged[asked[scores.top.queries]]),
         "judged_in_means": _share(scores.judged[counted[scores.top.queries]]),
         "empty": _share(rankings.empty[asked]),

@@ -15,7 +15,7 @@ class RankShare(Output):
 
 
 class EngineDifference(Output):
-    """This engine's mean minus that of `against`, over the queries that both served."""
+    """This engine's mean minus that of `against`, over the queries that are wholly judged for both."""
 
     metric: Literal["precision", "ndcg", "reciprocal_rank", "average_precision"]
     queries: int
@@ -43,10 +43,13 @@ class EngineFigures(Output):
     """The area of the collection's measure on the results that the engine showed."""
     measure_auc_interval: Interval | None
     queries: int
-    """How many the ranking metrics are averaged over."""
+    """How many the ranking metrics are means over: those judged at every rank, down to k or the last reported."""
+    partly_judged_queries: int
+    """The engine's other queries, which the ranking metrics leave out."""
     precision: float | None
     precision_interval: Interval | None
     ndcg: float | None
+    """Against the best order of the judged records; a relevant record that nobody judged is not missed."""
     ndcg_interval: Interval | None
     reciprocal_rank: float | None
     reciprocal_rank_interval: Interval | None

@@ -38,8 +38,11 @@ class Latency(Output):
 
 class ScoredRun(KnownItemFigures, RunSummary):
     judged_queries: int
-    """How many the ranking figures are means over: the answered ones that have judgements or a wanted record."""
+    """How many the ranking figures are means over: the known items, and those whose top k is wholly judged."""
+    partly_judged_queries: int
+    """Those with judgements that the ranking figures leave out. With `unjudged=non_relevant` there are none."""
     ndcg: float | None
+    """Against the best order of the judged records; a relevant record that nobody judged is not missed."""
     ndcg_interval: Interval | None
     precision: float | None
     precision_interval: Interval | None
@@ -49,7 +52,7 @@ class ScoredRun(KnownItemFigures, RunSummary):
     judged: float | None
     """The share of the top k results that have a judgement."""
     judged_in_means: float | None
-    """The same share, among the queries that the ranking figures are means over."""
+    """The same share, among the queries that the ranking figures are means over. It is 1 unless `unjudged` is given."""
     empty: float | None
     """The share of queries that found nothing."""
     failed: float | None
@@ -64,7 +67,7 @@ class QueryOutcome(NamedQuery):
     outcome: Literal["failed", "empty", "not_found", "found", "judged", "unjudged"]
     """`found` and `not_found` say whether a known item is in the top k."""
     score: float | None
-    """Its nDCG, or the reciprocal rank of its known item."""
+    """Its nDCG, if its top k is wholly judged, or the reciprocal rank of its known item."""
     rank: int | None
     """Of the first relevant or wanted result."""
     results: int

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from searchroc.stats.arrays import BLOCK, NON_RELEVANT, RELEVANT, Floats, Ints, blocks, run_lengths, run_starts
+from searchroc.stats.arrays import BLOCK, NON_RELEVANT, RELEVANT, Floats, Ints, blocks, run_lengths, run_starts, sum_by
 from searchroc.stats.inference import Estimate
 from searchroc.stats.ranking import Ranking
-from searchroc.stats.sample import Influence, Sample, answers_in, numbers_in, slots_of
+from searchroc.stats.sample import Clustering, Influence, Partition, Sample, answers_in, numbers_in, slots_of
 
 Grade = Literal["excellent", "good", "fair", "poor", "bad"]
 
@@ -64,6 +64,30 @@ def estimate_area(sample: Sample, ranking: Ranking) -> Area:
         adjusted=jackknife.area(0, placements.area) if jackknife else None,
         placements=placements,
         deviations=deviations,
+    )
+
+
+def estimate_area_of_reports(dissimilarities: Floats | Ints, clusters: Partition, *, adjusted: bool) -> Estimate:
+    """As `estimate_area`, where most reports have a value of their own: one sort, and no table of cells."""
+    order = np.argsort(dissimilarities, kind="stable" if dissimilarities.itemsize <= 2 else None)
+    slots, ties = clusters.slots.take(order), run_starts(dissimilarities.take(order))
+    answers = answers_in(slots)
+    # Twice the relevant reports before each report, and twice all reports before it, with ties counting half.
+    relevant = np.cumsum(answers, dtype=np.int32)
+    twice_relevant, twice_all = 2 * relevant - answers, np.arange(1, 2 * len(slots), 2, dtype=np.int32)
+    if len(ties) < len(slots):
+        sizes, before = run_lengths(ties, len(slots)), (relevant - answers).take(ties)
+        twice_relevant = np.repeat(before + relevant.take(ties + sizes - 1), sizes)
+        twice_all = np.repeat(2 * ties + sizes, sizes)
+    n, m = (int(clusters.sizes[:, answer].sum()) for answer in (NON_RELEVANT, RELEVANT))
+    twice = twice_relevant + answers * (2 * n - twice_all)
+    totals = sum_by(slots, twice, 2 * int(clusters.numbers.max()) + 2).reshape(-1, 2).take(clusters.numbers, axis=0)
+    twice_u = totals[:, RELEVANT].sum()
+    deviations = (totals - clusters.sizes * (twice_u / np.array([n, m]))) / (2 * m * n)
+    sample, area = Sample(np.array([[n, m]]), Clustering(clusters, clusters), adjusted), float(twice_u / (2 * m * n))
+    jackknife = sample.jackknife([deviations])
+    return Estimate(
+        area, sample.variance(deviations), sample.degrees_of_freedom, adjusted=jackknife and jackknife.area(0, area)
     )
 
 

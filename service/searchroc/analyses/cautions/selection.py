@@ -13,6 +13,7 @@ from searchroc.stats.arrays import RELEVANT, Bools, Ints, tally
 from searchroc.stats.ranking import ENGINE_SCORE, StoredScore
 from searchroc.stats.sample import answers_in, numbers_in, slots_of
 from searchroc.stats.weighting import dominates
+from searchroc.storage.columns import CLICK, STAFF
 from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, now_micros, unpack_content
 from searchroc.wording import counted, listed, threshold_text
 
@@ -42,7 +43,7 @@ def dominance_notes(selected: Selected, *, pending_counts: bool = False) -> list
         notes.append(_note("dominant_query", who, sizes, totals, *found))
     if numbering := selected.snapshot.reporters:
         reporters = column("reporter")
-        named = reporters >= 0
+        named = (reporters >= 0) & (column("origin") != STAFF)  # a judge is meant to give many answers
         sizes = tally(slots_of(reporters[named], answers_in(column("query_slot")[named])), len(numbering))
         if found := _dominant(sizes, totals):
             notes.append(_note("dominant_reporter", _reporter_name(selected, found[0]), sizes, totals, *found))
@@ -100,7 +101,9 @@ def selection_notes(selected: Selected, *, pending_counts: bool = False) -> list
         message = f"No report names the engine {engine!r}. {suggestion(engine, known) if known else ''}"
         notes.append(Note(code="unknown_engine", message=message.strip()))
     if not summary.reports and not selected.without_value and not (pending_counts and summary.pending):
-        notes.append(Note(code="no_reports", message="There are no scored reports in this selection."))
+        has_clicks = selected.params.origin is None and (snapshot.scored["origin"] == CLICK).any()
+        clicks = " The collection's clicks count only with `origin=click`." if has_clicks else ""
+        notes.append(Note(code="no_reports", message=f"There are no scored reports in this selection.{clicks}"))
     if summary.pending and not pending_counts:
         message = f"Left out until the catalogue holds their documents: {counted(summary.pending, 'report')}."
         notes.append(Note(code="pending_reports", message=message))

@@ -106,10 +106,11 @@ class Judged:
         return self.source.column(name).take(self.position)
 
     def detail(self, name: str) -> NDArray[Any]:
-        return self.source.details[name].take(self._rows)
+        return self.source.details[name].take(self.rows)
 
     @cached_property
-    def _rows(self) -> Ints:
+    def rows(self) -> Ints:
+        """Their rows in the details."""
         return self.source.rows.take(self.position).astype(np.intp)
 
     @cached_property
@@ -122,7 +123,7 @@ class Judged:
 
     @cached_property
     def grade(self) -> Floats:
-        return self.source.details.grades(self._rows)
+        return self.source.details.grades(self.rows)
 
 
 def _run_numbers(values: Ints) -> Ints:

@@ -15,12 +15,16 @@ from searchroc.service import Service
 from searchroc.stats.arrays import tally
 from searchroc.stats.inference import critical_value, wilson_bounds
 from searchroc.stats.sample import answers_in, numbers_in, slots_of
-from searchroc.storage.columns import NOBODY
+from searchroc.storage.columns import NOBODY, READER
 from searchroc.storage.rows import unpack_content
 
 
 def failing_queries(service: Service, name: str, params: QueryParams) -> FailingQueries:
-    reports = SelectedReports.of(select_all(service, name, params))
+    chosen = select_all(service, name, params)
+    # Staff grade what a test gives them, so their noes would pass for queries that readers ask and that fail.
+    if params.origin is None and (chosen.column_with_pending("origin") == READER).any():
+        chosen = chosen.with_params(origin="reader")
+    reports = SelectedReports.of(chosen)
     selected, first = reports.selected, cursor_position(params)
     shown = np.flatnonzero(was_shown(reports.column("from_run"), reports.column("rank")))
     queries, slots, seqs = reports.queries(shown), reports.column("query_slot")[shown], reports.column("seq")[shown]

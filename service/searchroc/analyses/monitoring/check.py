@@ -72,6 +72,8 @@ def _answers_until(selected: Selected, end: datetime) -> Answers:
 
 
 def _check_choice(params: CheckParams) -> None:
+    if params.origin == "click":
+        raise InvalidInput.at("origin", "clicks follow a result's rank more than its worth, so the check takes none")
     for name in params.conditions or ():
         if getattr(params, name, True) is None:
             raise InvalidInput.at("conditions", f"{name} needs its limit; give `{name}` too")

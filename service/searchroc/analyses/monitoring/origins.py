@@ -39,4 +39,4 @@ def origins(service: Service, name: str, params: Selection) -> Origins:
         own = slots[rows]
         return Tally(len(own), int(answers_in(own).sum()), int(np.count_nonzero(np.bincount(numbers_in(own)))))
 
-    return Origins(tally(origin == READER), tally(~from_run & (origin == STAFF)), tally(from_run & (origin != READER)))
+    return Origins(tally(~from_run & (origin == READER)), tally(~from_run & (origin == STAFF)), tally(from_run))

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _DEEPEST_RANK, _QUERIES = 20, 10
 _PIXELS_A_LETTER = 8
-_ABOUT_RANKING_METRICS = ("sparse_judgements", "no_interval")
+_ABOUT_RANKING_METRICS = ("sparse_judgements", "unjudged_queries", "no_interval")
 
 
 @plot("engines", {}, heights=(320, 360))
