@@ -73,6 +73,8 @@ def test_a_query_has_one_standard_and_assumed_noes_are_no_judgements(new_lab):
     run = lab.figures(run.id, unjudged="non_relevant")
     assert (run.judged_queries, run.ndcg) == (2, pytest.approx((1 / log2(3) + 1) / 2))
     assert "few_queries" in codes(run)
+    for unjudged, worst in (("skip", []), ("non_relevant", ["staff"])):
+        assert [each.query for each in lab.queries(run.id, unjudged=unjudged).items] == worst
 
 
 def test_retention_ends_readers_answers_but_not_staffs(new_lab):

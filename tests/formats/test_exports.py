@@ -118,6 +118,19 @@ def test_qrels_hold_the_lower_median_of_each_pair() -> None:
     assert exported(rows, "trec") == b"1 0 %3Dx 0\n1 0 a 2\n1 0 b%20c 0\n1 0 copied 1\n"
 
 
+def test_qrels_take_each_judges_latest_grade_over_readers_answers_and_no_clicks() -> None:
+    def answer(query_id: str, grade: int, origin: str, day: int = 1, **fields: Any) -> Report:
+        fields |= {"query_id": query_id, "grade": grade, "origin": origin, "reported_at": f"2026-01-0{day}"}
+        return Report(query="q", document_id="a", relevant=True, **fields)
+
+    rows = [
+        *[answer("1", grade, "staff", day, reporter="Maria") for grade, day in ((3, 2), (1, 1))],
+        *[answer(query_id, 0, "reader") for query_id in "12"],
+        *[answer(query_id, 40, "click") for query_id in "1223"],
+    ]
+    assert exported(rows, "trec") == b"1 0 a 3\n2 0 a 0\n"
+
+
 def test_qrels_name_what_has_no_id_by_its_content() -> None:
     rows = [Report(query="rice", document=text, relevant=True) for text in ("a b", "c", "a b")]
     first, second = (line.split() for line in exported(rows, "trec").splitlines())

@@ -83,9 +83,9 @@ def figure_lines(run: RunFigures) -> Iterator[str]:
                 yield f"  {each.kind:<14}{share} of {each.known_items:,}"
     if run.ndcg is not None and run.judged_queries > run.known_items:
         interval = " ({:.3f} to {:.3f})".format(*run.ndcg_interval) if run.ndcg_interval else ""
-        judged = "" if run.judged is None else f"; {percent(run.judged)} of the top results are judged"
+        judged = "" if run.judged is None else f"; {percent(run.judged)} of all top results are judged"
         queries = counted(run.judged_queries, "query", "queries")
-        yield f"nDCG in the top {run.k} is {run.ndcg:.3f}{interval}, over the {queries} with judgements{judged}."
+        yield f"nDCG in the top {run.k} is {run.ndcg:.3f}{interval}, over the {queries} judged in full{judged}."
     if run.latency:
         yield f"Half the answers came within {run.latency.median:,.0f} ms, and 95% within {run.latency.p95:,.0f} ms."
 

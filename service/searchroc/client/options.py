@@ -331,6 +331,7 @@ class RunImportOptions(TypedDict, total=False):
 
 class RunQueryOptions(Paging, total=False):
     k: int | None
+    unjudged: str | None
     show: str | None
     against: str | None
 

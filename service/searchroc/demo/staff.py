@@ -7,7 +7,7 @@ from random import Random
 from searchroc.demo.catalogue import Holding
 from searchroc.demo.engine import CONFIGURATIONS, Found, SearchEngine
 from searchroc.demo.simulation import PAGE_SIZE, Need, affinity_of, draw_need
-from searchroc.schemas.judging import RELEVANT_GRADE
+from searchroc.schemas.judging import RELEVANT_GRADE, TOP_GRADE
 from searchroc.schemas.reports import Report
 from searchroc.schemas.runs import NewRun, QueryResult
 
@@ -84,6 +84,7 @@ def simulate_judgements(
                 document_id=document_id,
                 relevant=grade >= RELEVANT_GRADE,
                 grade=grade,
+                max_grade=TOP_GRADE,
                 origin="staff",
                 reporter=f"librarian-{position % 3 + 1}",
                 reported_at=now - timedelta(minutes=4 * (JUDGED_QUERIES - position)),

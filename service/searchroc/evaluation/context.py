@@ -62,8 +62,8 @@ class EvaluationContext:
         named = {"baseline": params.baseline, "candidate": params.candidate}
         return {side: self.load_named(name) for side, name in named.items() if name is not None}
 
-    def score(self, run: Run, k: int) -> Scores:
-        return Scores(self.queries, self.judgements, run.rankings, k, run.row.depth)
+    def score(self, run: Run, k: int, unjudged: str = "skip") -> Scores:
+        return Scores(self.queries, self.judgements, run.rankings, k, run.row.depth, unjudged)
 
 
 @contextmanager

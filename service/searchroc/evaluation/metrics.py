@@ -75,6 +75,8 @@ class Scores:
     k: int
     depth: int
     """How far down a known item is looked for."""
+    unjudged: str = "skip"
+    """With `non_relevant` a partly judged query has a score too."""
 
     @cached_property
     def top(self) -> Lists:
@@ -99,13 +101,12 @@ class Scores:
 
     @cached_property
     def counts_in_means(self) -> Bools:
-        """Where unjudged results are taken as non-relevant."""
         return self.answered & self.judgements.has_any
 
     @cached_property
     def has_score(self) -> Bools:
-        """Otherwise its score would tell how far the judging has come, and not how good its results are."""
-        return self.counts_in_means & self.wholly_judged
+        """A partly judged query's score would tell how far the judging has come, not how good its results are."""
+        return self.counts_in_means & (self.wholly_judged | (self.unjudged == "non_relevant"))
 
     @cached_property
     def ndcg(self) -> Floats:

@@ -98,7 +98,7 @@ def _result_list(
     ]
     return ResultList(
         run=run.summary,
-        score=scores.score[at] if scores.counts_in_means[at] else None,
+        score=scores.score[at] if scores.has_score[at] else None,
         wholly_judged=bool(scores.wholly_judged[at]),
         hits=answer.hits,
         milliseconds=answer.milliseconds,

@@ -35,7 +35,7 @@ LISTED = 20
 def run_queries(service: Service, name: str, run_id: str, params: RunQueryParams) -> RunQueries:
     first, against, notes = cursor_position(params), None, []
     with context_of_run(service, name, run_id) as (context, run):
-        scores = context.score(run, params.k)
+        scores = context.score(run, params.k, params.unjudged)
         if params.show == "lost":
             engine_runs = runs.find_all(context.connection, context.query_set, run.row.engine)
             against = (
@@ -115,8 +115,8 @@ _MOST_REMEMBERED = 4_000
 
 def run_figures(service: Service, name: str, run_id: str, params: RunParams) -> RunFigures:
     with context_of_run(service, name, run_id) as (context, run):
-        scores = context.score(run, params.k)
-        figures = ScoredRun(**dict(run.summary), **figures_of(scores, params.confidence, params.unjudged))
+        scores = context.score(run, params.k, params.unjudged)
+        figures = ScoredRun(**dict(run.summary), **figures_of(scores, params.confidence))
         return RunFigures(
             **dict(figures),
             **dict(params),
@@ -153,17 +153,15 @@ def _remembered_figures(context: EvaluationContext, row: RunRow, params: RunPara
     if (figures := remembered.get(key)) is None:
         if len(remembered) > _MOST_REMEMBERED:
             remembered.clear()
-        scores = Scores(
-            context.queries, context.judgements, runs.rankings_of(context.connection, row), params.k, row.depth
-        )
-        figures = remembered[key] = figures_of(scores, params.confidence, params.unjudged)
+        rankings = runs.rankings_of(context.connection, row)
+        scores = Scores(context.queries, context.judgements, rankings, params.k, row.depth, params.unjudged)
+        figures = remembered[key] = figures_of(scores, params.confidence)
     return dict(figures)
 
 
-def figures_of(scores: Scores, confidence: float, unjudged: str = "skip") -> dict[str, Any]:
+def figures_of(scores: Scores, confidence: float) -> dict[str, Any]:
     """The fields that a `ScoredRun` adds to a run's summary."""
-    counted = scores.has_score if unjudged == "skip" else scores.counts_in_means
-    asked, rankings = ~scores.queries.left_out, scores.rankings
+    counted, asked, rankings = scores.has_score, ~scores.queries.left_out, scores.rankings
     figures: dict[str, Any] = {
         "judged_queries": np.count_nonzero(counted),
         "partly_judged_queries": np.count_nonzero(scores.counts_in_means & ~counted),

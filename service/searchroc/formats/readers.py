@@ -181,7 +181,8 @@ def read_reports(
     max_bytes: int,
 ) -> Reading[Report]:
     reading = _read(Upload(file, options, max_bytes, vectors, topics, run), "reports")
-    reading.rows = noting_clicks(reading.rows, reading)
+    if options.origin != "click":
+        reading.rows = noting_clicks(reading.rows, reading)
     return reading
 
 

@@ -46,7 +46,7 @@ class HistoryParams(RunParams):
     """How many of the latest runs."""
 
 
-class RunQueryParams(PageParams, TopResults):
+class RunQueryParams(PageParams, Scoring):
     show: Shown = "worst"
     """`lost` queries had results, or found their known item, in the run `against`, and do not in this one."""
     against: EngineName | None = None

@@ -99,5 +99,5 @@ def noting_clicks(rows: Rows[Report], reading: Reading[Report]) -> Rows[Report]:
             "position_bias",
             f"The judgements come from {listed(clicks)}, which looks like clicks. People click what stands at the top "
             "whatever its worth, and never see the rest, so clicks favour the engine that was running. "
-            "Import them with `origin=click`, which keeps them out of every verdict, and let staff judge.",
+            "If they are clicks, undo this import and give `origin=click`, so that no verdict rests on them.",
         )
