@@ -1,8 +1,9 @@
 """What every use case works with: the database, and what this process keeps in memory about it."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import Field, replace
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
 from sqlalchemy import Connection
 
@@ -12,17 +13,20 @@ from searchroc.errors import NotFound
 from searchroc.reports.scoring import Spaces
 from searchroc.reports.submissions import Intake
 from searchroc.settings import MEGABYTE, Settings
-from searchroc.stats.ranking import StoredScore
+from searchroc.stats.ranking import ENGINE_RANK, StoredScore
 from searchroc.storage import collections, searches
 from searchroc.storage.cache import MemoryCache, Sized
+from searchroc.storage.column_reader import Gap, gap_between
 from searchroc.storage.database import Database
 from searchroc.storage.group_commit import GroupWriter
 from searchroc.storage.migrate import migrate, stored_revision
 from searchroc.storage.rows import CollectionRow
-from searchroc.storage.snapshot import Snapshot, catch_up
+from searchroc.storage.snapshot import Snapshot, read_snapshot
 
 
 class _CopyInMemory(Sized, Protocol):
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
     @property
     def collection(self) -> CollectionRow: ...
 
@@ -47,19 +51,30 @@ class Service:
 
     def snapshot(self, name: str, scores: Iterable[StoredScore] = ()) -> Snapshot:
         """Holds every write that any replica has acknowledged, and the values of these scores."""
-        snapshot: Snapshot = self.caught_up("reports", name, partial(catch_up, scores=scores))
+        wanted = frozenset(scores) - {ENGINE_RANK}
+        snapshot: Snapshot = self.caught_up(
+            "reports", name, partial(read_snapshot, scores=wanted), lambda old: wanted <= old.loaded_scores
+        )
         return snapshot
 
     def caught_up(
-        self, kind: str, name: str, catch_up: Callable[[Connection, CollectionRow, Copy | None], Copy]
+        self,
+        kind: str,
+        name: str,
+        read: Callable[[Connection, CollectionRow, Copy | None, Gap | None], Copy],
+        is_enough: Callable[[Copy], bool] = lambda _: True,
     ) -> Copy:
-        """This process's copy of one `kind` of a collection's data, after `catch_up` has read what changed."""
+        """This process's copy of one `kind` of a collection's data. `read` fills a gap, or else starts afresh."""
 
         def update(old: Copy | None) -> Copy:
             with self.database.reading() as connection:
                 collection = collections.find(connection, name)
                 # A new collection may have taken the name of a deleted one.
-                return catch_up(connection, collection, old if old and old.collection.id == collection.id else None)
+                if old is None or old.collection.id != collection.id or not is_enough(old):
+                    return read(connection, collection, old, None)
+                if old.collection.revision == collection.revision:
+                    return replace(old, collection=collection)
+                return read(connection, collection, old, gap_between(connection, old.collection, collection))
 
         try:
             return self.cache.refresh((kind, name), update)

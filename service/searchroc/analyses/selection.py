@@ -21,8 +21,8 @@ from searchroc.stats.cells import Cells
 from searchroc.stats.ranking import StoredScore
 from searchroc.stats.sample import Clustering, Partition, Sample, answers_in, numbers_in, slots_of
 from searchroc.storage import reports
-from searchroc.storage.columns import CLICK, ORIGINS, Columns, Numbering
-from searchroc.storage.report_details import ReportDetails, catch_up
+from searchroc.storage.columns import CLICK, ORIGINS, ColumnStore, Numbering
+from searchroc.storage.report_details import ReportDetails, read_details
 from searchroc.storage.rows import ReportRow, from_micros, to_micros
 from searchroc.storage.snapshot import Snapshot
 
@@ -228,7 +228,7 @@ def _select_from(service: Service, snapshot: Snapshot, params: Selection, measur
         # A period of `last` leaves out its first instant, so that it and the one before do not overlap.
         earliest = to_micros(start) + bool(params.last)
 
-    def rows_of(columns: Columns) -> Rows:
+    def rows_of(columns: ColumnStore) -> Rows:
         conditions: list[Bools] = [
             columns["origin"] == ORIGINS[params.origin] if params.origin else columns["origin"] != CLICK
         ]
@@ -253,4 +253,4 @@ def _select_from(service: Service, snapshot: Snapshot, params: Selection, measur
 
 def details_of(service: Service, name: str) -> ReportDetails:
     """They hold every write that any replica has acknowledged."""
-    return service.caught_up("details", name, catch_up)
+    return service.caught_up("details", name, read_details)

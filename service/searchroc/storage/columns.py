@@ -1,15 +1,15 @@
-"""The arrays that a snapshot is made of. None is ever changed under a reader."""
+"""A collection's reports as arrays in memory. None is ever changed under a reader."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from sqlalchemy import case
 
-from searchroc.stats.arrays import Bools, Floats, Ints
+from searchroc.stats.arrays import Bools, Floats, Ints, blocks
 from searchroc.stats.ranking import ENGINE_RANK, StoredScore
 from searchroc.storage.tables import reports
 
@@ -24,23 +24,8 @@ ORIGIN_NUMBER = case(
 )
 NEVER_EXPIRES = reports.c.origin == "staff"
 
-_DTYPES = {
-    "seq": np.int64,
-    "time": np.int64,
-    "cell_slot": np.int32,
-    "query_slot": np.int32,
-    "engine": np.int32,
-    "from_run": np.int8,
-    "origin": np.int8,
-    "never_expires": np.int8,
-    "has_engine_score": np.int8,
-    "score_keys": np.int32,
-    "reporter": np.int32,
-    "rank": np.int32,
-}
 
-
-def fill(room: NDArray[Any], values: NDArray[Any]) -> None:
+def _fill(room: NDArray[Any], values: NDArray[Any]) -> None:
     """Zeros are not written over zeros, so a column that a collection does not use costs no memory."""
     if values.any() or room.any():
         room[:] = values
@@ -83,55 +68,69 @@ class Numbering:
 
 
 @dataclass(frozen=True)
-class Columns:
-    """One entry for each report, in no particular order.
-
-    Slots are those of `stats.slots`. A report without a reporter has −1, and without a rank or an engine 0.
-    Appending writes past the end that readers know.
-    """
+class ColumnStore:
+    """One entry for each report. Appending writes past the end that readers know, and any other change copies."""
 
     arrays: dict[str, NDArray[Any]]
     length: int = 0
+    lineage: object = field(default_factory=object)
+    """The same as long as reports are only added, so that every row keeps its place and its values."""
 
     @classmethod
-    def with_room_for(cls, reports: int, scores: Iterable[str] = ()) -> "Columns":
-        """`scores` names the stored scores that get a column too."""
-        dtypes = _DTYPES | dict.fromkeys(scores, np.float64)
+    def with_room_for(cls, rows: int, dtypes: Mapping[str, DTypeLike]) -> "ColumnStore":
         # Pages that are never written cost no memory.
-        return cls({name: np.zeros(reports + reports // 4 + 1024, dtype) for name, dtype in dtypes.items()})
+        room = rows + rows // 4 + 1024
+        return cls({name: np.zeros(room, dtype) for name, dtype in {"seq": np.int64, **dtypes}.items()})
 
-    def __getitem__(self, name: str) -> Ints:
+    def __getitem__(self, name: str) -> NDArray[Any]:
         return self.arrays[name][: self.length]
 
     def values(self, score: StoredScore) -> Floats:
         """NaN where a report has none."""
-        if score == ENGINE_RANK:
-            return np.where(self["rank"] > 0, self["rank"], np.nan)
-        return self.arrays[score.name][: self.length]
+        return np.where(self["rank"] > 0, self["rank"], np.nan) if score == ENGINE_RANK else self[score.name]
 
     @property
     def nbytes(self) -> int:
         return self.length * sum(array.itemsize for array in self.arrays.values())
 
-    def appended(self, values: dict[str, NDArray[Any]]) -> "Columns":
-        length = self.length + len(values["seq"])
-        roomy = self if length <= len(self.arrays["seq"]) else self._copied(length)
+    def find(self, seqs: Ints) -> tuple[Ints, Bools]:
+        """Each report's row, and whether it has one. Needs the rows in order of `seq`."""
+        held, rows, found = self["seq"], np.zeros(len(seqs), np.int32), np.zeros(len(seqs), bool)
+        if not self.length:
+            return rows, found
+        has_gaps = held[-1] - held[0] >= self.length
+        for block in blocks(len(seqs)):
+            places = np.searchsorted(held, seqs[block]) if has_gaps else seqs[block] - held[0]
+            found[block] = held.take(places, mode="clip") == seqs[block]
+            rows[block] = places * found[block]
+        return rows, found
+
+    def updated(self, changed: Ints, parts: Iterator[Mapping[str, NDArray[Any]]]) -> "ColumnStore":
+        """Takes what a `ColumnReader` read for the `changed` reports and the new ones, and keeps the order."""
+        store = self._copied(slice(None), self.length) if len(changed) else self
+        rows, found = self.find(changed)
+        kept = np.ones(self.length, bool)
+        kept[rows[found]] = False
+        for part in parts:
+            rows, found = self.find(part["seq"])
+            if found.all():
+                kept[rows] = True
+                for name, array in store.arrays.items():
+                    array[rows] = part[name]
+            else:
+                store = store.appended(part, np.argsort(part["seq"], kind="stable"))
+        return store.without(np.append(~kept, np.zeros(store.length - self.length, bool)))
+
+    def appended(self, values: Mapping[str, NDArray[Any]], rows: Ints | Bools | slice = slice(None)) -> "ColumnStore":
+        length = self.length + len(values["seq"][rows])
+        roomy = self if length <= len(self.arrays["seq"]) else self._copied(slice(None), length)
         for name, array in roomy.arrays.items():
-            fill(array[self.length : length], values[name])
-        return Columns(roomy.arrays, length)
+            _fill(array[self.length : length], values[name][rows])
+        return ColumnStore(roomy.arrays, length, self.lineage)
 
-    def without(self, removed: Bools) -> "Columns":
-        """A copy in which the last reports fill the gaps."""
-        length = self.length - int(np.count_nonzero(removed))
-        if length == self.length:
-            return self
-        gaps, fillers = np.flatnonzero(removed[:length]), length + np.flatnonzero(~removed[length:])
-        copy = self._copied(self.length)
-        for array in copy.arrays.values():
-            array[gaps] = array[fillers]
-        return Columns(copy.arrays, length)
+    def without(self, removed: Bools) -> "ColumnStore":
+        return self._copied(~removed, self.length) if removed.any() else self
 
-    def _copied(self, room: int) -> "Columns":
-        return Columns.with_room_for(room, self.arrays.keys() - _DTYPES).appended(
-            {name: self[name] for name in self.arrays}
-        )
+    def _copied(self, rows: Bools | slice, room: int) -> "ColumnStore":
+        empty = ColumnStore.with_room_for(room, {name: array.dtype for name, array in self.arrays.items()})
+        return empty.appended({name: self[name] for name in self.arrays}, rows)

@@ -1,12 +1,12 @@
 """The words of their queries that accepted results lack, in memory. It takes 12 bytes for each."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from sqlalchemy import Connection, case
 
 from searchroc.stats.arrays import Ints
-from searchroc.storage.column_store import ColumnReader, changed_seqs, integers
+from searchroc.storage.column_reader import ColumnReader, Gap, integers
 from searchroc.storage.rows import CollectionRow, unpack_descriptors
 from searchroc.storage.tables import reports
 
@@ -32,19 +32,14 @@ class LackedWords:
         return self.seqs.nbytes + self.words.nbytes + _BYTES_A_WORD * len(self.numbers)
 
 
-def catch_up(connection: Connection, collection: CollectionRow, old: LackedWords | None) -> LackedWords:
-    """Reads only what changed since `old`. The transaction must be the one that read `collection`."""
-    if old is not None and old.collection.revision == collection.revision:
-        return replace(old, collection=collection)
-    changed = None if old is None else changed_seqs(connection, collection, old.collection)
-    if old is None or changed is None:
-        changed = np.empty(0, np.int64)
-        old, after = LackedWords(collection, changed, np.empty(0, np.int32), {}), 0
-    else:
-        after = old.collection.last_seq
-    kept = ~np.isin(old.seqs, changed) if len(changed) else slice(None)
+def read_lacked_words(
+    connection: Connection, collection: CollectionRow, old: LackedWords | None, gap: Gap | None
+) -> LackedWords:
+    if not (old and gap):
+        old, gap = LackedWords(collection, np.empty(0, np.int64), np.empty(0, np.int32), {}), Gap()
+    kept = ~np.isin(old.seqs, gap.changed) if len(gap.changed) else slice(None)
     seqs, words, numbers = [old.seqs[kept]], [old.words[kept]], old.numbers
-    for read, queries, documents in _READER.read(connection, collection, changed, after):
+    for read, queries, documents in _READER.read(connection, collection, gap):
         lacked = [
             set(unpack_descriptors(query)).difference(unpack_descriptors(document)) if query else ()
             for query, document in zip(queries.split("\n"), documents.split("\n"), strict=True)

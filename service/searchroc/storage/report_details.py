@@ -1,7 +1,7 @@
 """What a snapshot leaves out: each report's document, wording, grade and score. It takes 57 bytes a report."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -12,8 +12,8 @@ from sqlalchemy import Connection, Integer, cast, func
 from searchroc.descriptors.spellings import as_typed
 from searchroc.descriptors.wordings import wording_of
 from searchroc.stats.arrays import Floats, Ints
-from searchroc.storage.column_store import ColumnReader, ColumnStore, changed_seqs, exact_text, integers
-from searchroc.storage.columns import NEVER_EXPIRES, ORIGIN_NUMBER, Numbering
+from searchroc.storage.column_reader import ColumnReader, Gap, exact_text, integers
+from searchroc.storage.columns import NEVER_EXPIRES, ORIGIN_NUMBER, ColumnStore, Numbering
 from searchroc.storage.rows import CollectionRow, unpack_content
 from searchroc.storage.runs import document_keys
 from searchroc.storage.tables import reports
@@ -78,19 +78,15 @@ def text_keys(texts: Iterable[str]) -> Ints:
     return np.fromiter(map(hash, texts), np.int64)
 
 
-def catch_up(connection: Connection, collection: CollectionRow, old: ReportDetails | None) -> ReportDetails:
-    """Reads only what changed since `old`. The transaction must be the one that read `collection`."""
-    if old is not None and old.collection.revision == collection.revision:
-        return replace(old, collection=collection)
-    changed = None if old is None else changed_seqs(connection, collection, old.collection)
-    if old is None or changed is None:
+def read_details(
+    connection: Connection, collection: CollectionRow, old: ReportDetails | None, gap: Gap | None
+) -> ReportDetails:
+    if not (old and gap):
         room = ColumnStore.with_room_for(collection.scored_count + collection.pending_count, _DTYPES)
-        old, after, changed = ReportDetails(collection, room), 0, np.empty(0, np.int64)
-    else:
-        after = old.collection.last_seq
+        old, gap = ReportDetails(collection, room), Gap()
     numberings = dict(old.numberings)
-    chunks = _reader(connection.dialect.name).read(connection, collection, changed, after)
-    return ReportDetails(collection, old.columns.updated(changed, _parsed(chunks, numberings)), numberings)
+    chunks = _reader(connection.dialect.name).read(connection, collection, gap)
+    return ReportDetails(collection, old.columns.updated(gap.changed, _parsed(chunks, numberings)), numberings)
 
 
 @cache

@@ -1,7 +1,7 @@
 """A collection's reports as a few arrays, and how they catch up with the database."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, TypeVar
@@ -15,8 +15,8 @@ from searchroc.stats.arrays import Ints
 from searchroc.stats.cells import Cells
 from searchroc.stats.ranking import ENGINE_RANK, ENGINE_SCORE, StoredScore
 from searchroc.stats.sample import numbers_in, slots_of
-from searchroc.storage.column_store import ColumnReader, changed_seqs, exact_text, integers
-from searchroc.storage.columns import NEVER_EXPIRES, ORIGIN_NUMBER, Columns, Numbering
+from searchroc.storage.column_reader import ColumnReader, Gap, exact_text, integers
+from searchroc.storage.columns import NEVER_EXPIRES, ORIGIN_NUMBER, ColumnStore, Numbering
 from searchroc.storage.rows import CollectionRow, unpack_content
 from searchroc.storage.tables import reports
 
@@ -25,6 +25,20 @@ Key = TypeVar("Key", bound=Hashable)
 _COUNT_BITS = 16  # above the limit on descriptors
 _ORIGINS = 4
 _FLAGS = ("relevant", "from_run", "never_expires", "has_engine_score")
+DTYPES = {
+    "time": np.int64,
+    "cell_slot": np.int32,
+    "query_slot": np.int32,
+    "engine": np.int32,
+    "from_run": np.int8,
+    "origin": np.int8,
+    "never_expires": np.int8,
+    "has_engine_score": np.int8,
+    "score_keys": np.int32,
+    "reporter": np.int32,
+    "rank": np.int32,
+}
+"""Slots are those of `stats.sample`. A report without a reporter has −1, and without a rank or an engine 0."""
 
 
 @cache
@@ -54,8 +68,8 @@ def _no_counts() -> Ints:
 @dataclass(frozen=True)
 class Snapshot:
     collection: CollectionRow
-    scored: Columns
-    pending: Columns
+    scored: ColumnStore
+    pending: ColumnStore
     cells: Numbering = field(default_factory=Numbering)
     queries: Numbering = field(default_factory=Numbering)
     reporters: Numbering = field(default_factory=Numbering)
@@ -105,32 +119,24 @@ class Snapshot:
         return Cells(keys >> 2 * _COUNT_BITS, keys >> _COUNT_BITS & mask, keys & mask, dimensions)
 
 
-def catch_up(
-    connection: Connection, collection: CollectionRow, old: Snapshot | None, scores: Iterable[StoredScore] = ()
+def read_snapshot(
+    connection: Connection,
+    collection: CollectionRow,
+    old: Snapshot | None,
+    gap: Gap | None,
+    scores: frozenset[StoredScore],
 ) -> Snapshot:
-    """Reads only what changed since `old`, unless that lacks one of the `scores`.
-
-    The transaction must be the one that read `collection`.
-    """
-    wanted = frozenset(scores) - {ENGINE_RANK}
-    if old is not None:
-        is_enough = wanted <= old.loaded_scores
-        if len(both := wanted | old.loaded_scores) <= limits.MEASURES:
-            wanted = both
-        old = old if is_enough else None
-    if old is not None and old.collection.revision == collection.revision:
-        return replace(old, collection=collection)
-    changed = None if old is None else changed_seqs(connection, collection, old.collection)
-    if old is None or changed is None:
-        sizes, names = (collection.scored_count, collection.pending_count), [each.name for each in wanted]
-        scored, pending = (Columns.with_room_for(size, names) for size in sizes)
-        snapshot, after, changed = Snapshot(collection, scored, pending, loaded_scores=wanted), 0, np.empty(0, np.int64)
+    if old and gap:
+        snapshot = _without_reports(_writable_copy(old, collection), gap.changed)
     else:
-        snapshot, after = _writable_copy(old, collection), old.collection.last_seq
-    if len(changed):
-        snapshot = _without_reports(snapshot, changed)
+        if old and len(both := scores | old.loaded_scores) <= limits.MEASURES:
+            scores = both
+        dtypes = DTYPES | {each.name: np.float64 for each in scores}
+        sizes = collection.scored_count, collection.pending_count
+        scored, pending = (ColumnStore.with_room_for(size, dtypes) for size in sizes)
+        snapshot = Snapshot(collection, scored, pending, loaded_scores=scores)
     reader = _reader(connection.dialect.name, ENGINE_SCORE in snapshot.loaded_scores)
-    for texts in reader.read(connection, collection, changed, after):
+    for texts in reader.read(connection, collection, gap or Gap()):
         snapshot = _with_reports(snapshot, texts)
     return snapshot
 
@@ -154,6 +160,8 @@ def _add_to_counts(snapshot: Snapshot, cell_slots: Ints, query_slots: Ints, step
 
 
 def _without_reports(snapshot: Snapshot, seqs: Ints) -> Snapshot:
+    if not len(seqs):
+        return snapshot
     scored, pending = snapshot.scored, snapshot.pending
     gone = np.isin(scored["seq"], seqs)
     _add_to_counts(snapshot, scored["cell_slot"][gone], scored["query_slot"][gone], -1)
@@ -210,8 +218,8 @@ def _with_reports(snapshot: Snapshot, texts: list[str]) -> Snapshot:
     }
     grown = replace(
         snapshot,
-        scored=snapshot.scored.appended({name: column[scored] for name, column in values.items()}),
-        pending=snapshot.pending.appended({name: column[~scored] for name, column in values.items()}),
+        scored=snapshot.scored.appended(values, scored),
+        pending=snapshot.pending.appended(values, ~scored),
         cells=cells,
         queries=queries,
         reporters=reporters,

@@ -11,8 +11,8 @@ from searchroc.service import Service
 from searchroc.settings import Settings
 from searchroc.stats.arrays import tally
 from searchroc.stats.sample import answers_in, numbers_in, slots_of
-from searchroc.storage.columns import Columns, Numbering
-from searchroc.storage.snapshot import Snapshot
+from searchroc.storage.columns import ColumnStore, Numbering
+from searchroc.storage.snapshot import DTYPES, Snapshot
 from tests.benchmarks.calibration.reports import Reports
 
 HELD = "in-memory"
@@ -44,7 +44,7 @@ class MemoryService(Service):
         columns = {name: np.broadcast_to(values, len(reports)) for name, values in columns.items()}
         self._held = Snapshot(
             self._empty.collection._replace(descriptor_count=reports.dimensions, scored_count=len(reports)),
-            Columns.with_room_for(len(reports)).appended(columns),
+            ColumnStore.with_room_for(len(reports), DTYPES).appended(columns),
             self._empty.pending,
             cells=cells,
             queries=queries,

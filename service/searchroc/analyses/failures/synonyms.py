@@ -105,7 +105,7 @@ _FEWEST_QUERIES, _FEWEST_RECORDS = 2, 3  # for a rule that is not commented out
 
 def synonyms(service: Service, name: str, params: SynonymParams) -> Synonyms:
     reports, first = SelectedReports.of(select_all(service, name, params)), cursor_position(params)
-    selected, lacked = reports.selected, service.caught_up("lacked words", name, lacked_words.catch_up)
+    selected, lacked = reports.selected, service.caught_up("lacked words", name, lacked_words.read_lacked_words)
     descriptors, (positions, words) = list(lacked.numbers), _in_selection(reports, lacked)
     costs = np.bincount(words, minlength=len(descriptors))
     examiner = _Examiner(reports)
