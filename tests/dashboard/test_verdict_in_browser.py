@@ -22,6 +22,12 @@ def phone(browser):
         yield context
 
 
+@pytest.fixture
+def own_demo(new_demo):
+    with new_demo() as started:
+        yield started
+
+
 def shared_words(query, record):
     """A judge who goes by the query's words alone."""
     words = set(re.findall(r"\w{4,}", query.lower()))
@@ -30,11 +36,11 @@ def shared_words(query, record):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("screen", [{"viewport": {"width": 1280, "height": 800}}, PHONE], ids=["desktop", "phone"])
-def test_the_demos_comparison_is_judged_to_a_verdict(browser, new_demo, screen):
-    demo, runs = Collection(new_demo, "demo"), {"query_set": "popular", "baseline": "live", "candidate": "candidate"}
+def test_the_demos_comparison_is_judged_to_a_verdict(browser, own_demo, screen):
+    demo, runs = Collection(own_demo, "demo"), {"query_set": "popular", "baseline": "live", "candidate": "candidate"}
     with browser.new_context(**screen) as context:
         context.add_init_script(READING)
-        visitor = Visitor(context.new_page(), new_demo.url)
+        visitor = Visitor(context.new_page(), own_demo.url)
         page = visitor.open(address(demo, "comparison", **runs))
         before = int(page.get_by_role("progressbar").get_attribute("value"))
         judge, answers = Judge(visitor, demo, runs=runs), 0

@@ -274,7 +274,7 @@ def _apart_from_namesakes(service: Service, name: str, given: Grade, caller: Cal
     plain_id, apart_id = _report_id(service, given), _report_id(service, apart)
     with service.database.reading() as connection:
         stored = reports.by_id(connection, collections.find(connection, name).id, [plain_id, apart_id])
-    is_taken = plain_id in stored and stored[plain_id].submitted_by != caller.key_id
+    is_taken = plain_id in stored and stored[plain_id].row.submitted_by != caller.key_id
     return apart if is_taken or apart_id in stored else given
 
 
