@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from urllib.parse import unquote_to_bytes
+from functools import lru_cache
+from urllib.parse import unquote, unquote_to_bytes
 
 from pydantic_core import from_json
 
@@ -13,6 +14,7 @@ USUAL_PARAMETERS = (
     *("searchterm", "searchterms", "search_term", "search_api_fulltext", "keyword", "keywords", "keys", "search"),
 )
 _MOST_PARAMETERS = 1_000
+_PATH_CHARACTERS = 1_000
 _PAGING = frozenset(["page", "p", "pg", "paged", "pageno", "spc.page", "start", "offset", "startindex", "startrecord"])
 _OTHER_PATH = re.compile(
     r"\.(?:css|m?js|map|png|jpe?g|gif|svg|ico|webp|avif|woff2?|ttf|eot|pdf|rss|atom)$"
@@ -40,7 +42,7 @@ def query_string(text: str) -> Parameters:
     text = re.sub(r";(?=\w+=)", "&", text) if ";" in text else text
     for pair in text.split("&", _MOST_PARAMETERS):
         name, _, value = pair.partition("=")
-        name = name.lower().replace("%5b", "[").replace("%5d", "]")
+        name = unquote(name).lower() if "%" in name else name.lower()
         if value:
             # The boxes of an advanced search share a name.
             parameters[name] = f"{parameters[name]}+{value}" if parameters.get(name, value) != value else value
@@ -89,8 +91,13 @@ def is_new_search(path: str, parameters: Parameters) -> bool:
         or parameters.get("isshard") == "true"
         or parameters.get("rows") == "0"
         or parameters.get("cursormark", "*") not in ("*", "%2A")
-        or _OTHER_PATH.search(path)
+        or _is_other_path(path[:_PATH_CHARACTERS])
     )
+
+
+@lru_cache(maxsize=1_024)
+def _is_other_path(path: str) -> bool:
+    return bool(_OTHER_PATH.search(path))
 
 
 def words_in(value: str) -> str:

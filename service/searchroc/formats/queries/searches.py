@@ -94,7 +94,7 @@ def _day(cell: object, order: str | None) -> date:
     text = str(cell).strip()[:100]
     if unix := _UNIX_TIME.fullmatch(text):
         return date(1970, 1, 1) + timedelta(seconds=int(unix[1]))
-    return _parsed_day(_CLOCK.sub("", text), order)
+    return _parsed_day(_CLOCK.sub("", text) if ":" in text else text, order)
 
 
 @lru_cache(maxsize=4_096)
