@@ -64,6 +64,9 @@ class Counts(NamedTuple):
         return self.clicked / self.clicked_known if self.clicked_known else None
 
 
+_NOTHING = Counts()
+
+
 def total(parts: Iterable[Counts]) -> Counts:
     return Counts(*map(sum, zip(*parts, strict=True)))
 
@@ -123,9 +126,9 @@ def _published(collection_id: int) -> ColumnElement[bool]:
 
 def _imported_marks(
     connection: Connection, collection_id: int, groups: Iterable[tuple[int, int]]
-) -> dict[tuple[int, int], dict[int, Marks]]:
-    """For each day and wording, the marks of each import."""
-    wordings_of, found = defaultdict(list), defaultdict[tuple[int, int], dict[int, Marks]](dict)
+) -> dict[tuple[int, int], dict[int, str]]:
+    """For each day and wording, the packed marks of each import."""
+    wordings_of, found = defaultdict(list), defaultdict[tuple[int, int], dict[int, str]](dict)
     for day, wording in groups:
         wordings_of[day].append(wording)
     statement = select(joined(c.wording), joined(c.import_id), joined(c.marks)).where(
@@ -137,7 +140,7 @@ def _imported_marks(
     for day, wordings in wordings_of.items():
         columns = connection.execute(statement, {"day": day, "wordings": wordings}).one()
         for key, import_id, packed in zip(*(column.split(",") for column in columns if column), strict=True):
-            found[day, int(key)][int(import_id)] = _unpacked(packed)
+            found[day, int(key)][int(import_id)] = packed
     return found
 
 
@@ -153,13 +156,16 @@ def draft_rows(connection: Connection, collection_id: int, import_id: int, group
     stored = _imported_marks(connection, collection_id, ((group.day, group.wording) for group in groups))
     rows, created, completed = [], 0, 0
     for day, wording, query, marks in groups:
-        counted: Marks = {}
-        for earlier in stored.get((day, wording), {}).values():
-            _absorb(counted, earlier)
-        completed += sum(bool(marks.get(key, 0) & ~outcome) for key, outcome in counted.items())
-        added = _absorb(counted, marks)
-        created += added[0]
-        rows.append((collection_id, day, wording, import_id, *added, query, _packed(marks)))
+        packed, earlier = _packed(marks), stored.get((day, wording), {}).values()
+        added: Sequence[int] = _NOTHING
+        if packed not in earlier:  # where logs overlap, most rows repeat an earlier one whole
+            counted: Marks = {}
+            for each in set(earlier):
+                _absorb(counted, _unpacked(each))
+            completed += sum([bool(marks.get(key, 0) & ~outcome) for key, outcome in counted.items()])
+            added = _absorb(counted, marks)
+            created += added[0]
+        rows.append((collection_id, day, wording, import_id, *added, query, packed))
     return DraftRows(rows, created, completed)
 
 
@@ -208,13 +214,14 @@ def undo(connection: Connection, collection_id: int, import_id: int) -> int:
 
 
 def _count_without(
-    connection: Connection, collection_id: int, undone: int, shared: Mapping[tuple[int, int], Mapping[int, Marks]]
+    connection: Connection, collection_id: int, undone: int, shared: Mapping[tuple[int, int], Mapping[int, str]]
 ) -> int:
     """Says how many searches passed from the undone import to later ones."""
     recounted, passed_on = [], 0
     for (day, wording), by_import in shared.items():
         counted: Marks = {}
-        for import_id, marks in sorted(by_import.items()):
+        for import_id, packed in sorted(by_import.items()):
+            marks = _unpacked(packed)
             if import_id == undone:
                 its_own = marks.keys() - counted.keys()
                 continue

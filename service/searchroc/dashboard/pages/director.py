@@ -28,7 +28,7 @@ def director_page(view: View) -> Context:
 @get(page_path("{name}", "director.html"))
 def director_download(request: RequestContext, name: str) -> Response:
     given = {key: value for key, value in filled_in(request.query_params).items() if key in field_names(Period)}
-    return _file(request.service, name, parse(Period, given))
+    return report_file(request.service, name, parse(Period, given))
 
 
 @router.get("/director-report", response_class=HTMLResponse)
@@ -36,10 +36,10 @@ def director_download(request: RequestContext, name: str) -> Response:
 @example(last="90d")
 async def get_director_report(name: str, params: InQuery[Period], request: RequestContext) -> Response:
     """One HTML file for a director, on a period against the period before. It is the last 90 days unless given."""
-    return await request.analyse(_file, name, params)
+    return await request.analyse(report_file, name, params)
 
 
-def _file(service: Service, name: str, period: Period) -> Response:
+def report_file(service: Service, name: str, period: Period) -> Response:
     context = _context(director_report(service, name, period))
     style = files("searchroc.dashboard").joinpath("static", "director.css").read_text(encoding="utf-8")
     text = TEMPLATES.get_template("director_file.html").render(context, style=style)

@@ -7,7 +7,7 @@ from searchroc.descriptors.spellings import as_line
 from searchroc.evaluation.director.runs import KnownItems
 from searchroc.evaluation.searches.figures import list_wordings
 from searchroc.schemas.parameters import QueryParams
-from searchroc.schemas.searches import WordingParams
+from searchroc.schemas.searches import Wording, WordingParams
 from searchroc.service import Service
 from searchroc.stats.inference import critical_value, wilson_bounds
 from searchroc.storage import collections, searches
@@ -17,7 +17,7 @@ from searchroc.wording import counted, tenths_percent
 FEWEST_SEARCHES = 5
 """The report is passed around, and a rare wording may point to a reader."""
 _FIXES, _CONSIDERED, _LONGEST_WORDING = 3, 200, 80
-_WELL_FOUND = 0.9
+_WELL_FOUND, _OFTEN_EMPTY = 0.9, 0.25
 _KINDS = {
     "title": "by their title",
     "unaccented": "without accents or punctuation",
@@ -35,8 +35,7 @@ def fixes_for(service: Service, name: str, days: Days, before: Days, known: Know
         list_wordings(service, name, WordingParams.model_validate(_page_of(days, show=show))).items
         for show in ("empty", "unclicked")
     )
-    # One that has had results since it last found nothing is mended, or failed only in an outage.
-    still_empty = {each.query for each in empty if not each.last_found or each.last_found <= each.last_empty}
+    still_empty = {each.query for each in empty if _is_still_empty(each)}
     queries = {*still_empty, *rejected, *(each.query for each in unclicked)}
     with service.database.reading() as connection:
         collection_id = collections.find(connection, name).id
@@ -80,6 +79,12 @@ def fixes_for(service: Service, name: str, days: Days, before: Days, known: Know
     return fixes[:_FIXES]
 
 
+def _is_still_empty(wording: Wording) -> bool:
+    """One that has had results since is mended. One that mostly has them met an outage, or a narrow filter."""
+    is_mended = wording.last_found and wording.last_empty and wording.last_found > wording.last_empty
+    return not is_mended and (wording.share_empty or 0) >= _OFTEN_EMPTY
+
+
 def _page_of(days: Days, **others: str) -> dict[str, object]:
     return {**days.as_period(), "limit": _CONSIDERED, **others}
 
@@ -101,5 +106,5 @@ def _weakest_kind(known: KnownItems | None) -> Iterator[str]:
             (each.found for each in (known.before.by_kind if known.before else []) if each.kind == kind), None
         )
         past = "" if earlier is None else f", against {tenths_percent(earlier)} in the period before"
-        how = f" that are searched {_KINDS[kind]}" if kind in _KINDS else f" of the kind “{kind}”" if kind else ""
-        yield f"Only {tenths_percent(found)} of known titles{how} are found{past}. Change how the engine matches them."
+        how = f" searched {_KINDS[kind]}" if kind in _KINDS else f" of the kind “{kind}”" if kind else ""
+        yield f"The engine finds {tenths_percent(found)} of known titles{how}{past}. Change how it matches them."

@@ -105,7 +105,8 @@ def _countable(reading: Reading[Search], tally: Tally, collection: CollectionRow
             expired += search.count
         elif search.count:
             total += search.count
-            _check_limit(total, limits.FILE_SEARCHES, "in a file. Split it")
+            if total > limits.FILE_SEARCHES:
+                raise _over(limits.FILE_SEARCHES, "in a file. Split it")
             if len(reading.preview) < _PREVIEWED:
                 outcome = {"empty": search.empty, "clicked": search.clicked}
                 reading.preview.append({"line": line, "day": str(search.day), "query": search.query[:100], **outcome})
@@ -120,9 +121,8 @@ def _countable(reading: Reading[Search], tally: Tally, collection: CollectionRow
         )
 
 
-def _check_limit(count: int, limit: int, of_what: str) -> None:
-    if count > limit:
-        raise LimitExceeded(f"The limit is {limit:,} searches {of_what}. Nothing was stored.")
+def _over(limit: int, of_what: str) -> LimitExceeded:
+    return LimitExceeded(f"The limit is {limit:,} searches {of_what}. Nothing was stored.")
 
 
 def _sort(service: Service, scratch: sqlite3.Connection, found: Iterable[Search]) -> tuple[Days | None, int]:
@@ -162,14 +162,15 @@ def _group(day: int, wording: int, lines: Iterable[list[Any]]) -> Group:
     spellings: dict[str, int] = {}
     previous = key = -1
     for _, _, query, hashed, outcome, count in lines:
-        _check_limit(len(marks) + count, limits.WORDING_SEARCHES_A_DAY, "for one query on one day")
+        if len(marks) + count > limits.WORDING_SEARCHES_A_DAY:
+            raise _over(limits.WORDING_SEARCHES_A_DAY, "for one query on one day")
         spellings[query] = spellings.get(query, 0) + count
         if hashed != previous:
             previous = key = hashed
         for _ in range(count):
             marks[key % (1 << HASH_BITS)] = outcome
             key += 1
-    return Group(day, wording, max(spellings, key=spellings.__getitem__), marks)
+    return Group(day, wording, max(spellings, key=spellings.__getitem__) if len(spellings) > 1 else query, marks)
 
 
 def _note_other_kinds_of_log(service: Service, collection: CollectionRow, reading: Reading[Search], days: Days) -> None:
