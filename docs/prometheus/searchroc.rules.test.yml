@@ -14,6 +14,17 @@ tests:
         exp_samples:
           - {labels: '{alertname="SearchrocDown", instance="down"}', value: 1}
 
+  - name: a collection whose figures fail alerts
+    interval: 5m
+    input_series:
+      - {series: 'searchroc_collection_failed{collection="damaged"}', values: 1x6}
+      - {series: 'searchroc_collection_failed{collection="sound"}', values: 0x6}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 30m
+        exp_samples:
+          - {labels: '{alertname="SearchrocCollectionFailed", collection="damaged"}', value: 1}
+
   - name: many failures alert, and a few or a small share do not
     interval: 5m
     input_series:

@@ -21,6 +21,13 @@ groups:
         annotations:
           summary: "Over 5% of requests to {{ $labels.instance }} fail; reports may be getting lost."
 
+      - alert: SearchrocCollectionFailed
+        expr: max by (collection) (searchroc_collection_failed) == 1
+        for: 15m
+        labels: {severity: critical}
+        annotations:
+          summary: "The figures of {{ $labels.collection }} cannot be computed, so its alerts are blind; see the log."
+
   - name: searchroc-reports
     rules:
       # Four days outlast a long weekend. Leave out collections that get no live reports: {collection!="archive"}.

@@ -44,7 +44,7 @@ def look_up_documents(service: Service, name: str, lookup: Lookup) -> RecordList
 
 def delete_document(service: Service, name: str, document_id: str) -> None:
     """Reports already scored against it stay as they are."""
-    with service.database.writing() as connection:
+    with service.database.deleting() as connection:
         if not documents.put(connection, collections.find(connection, name, lock=True), document_id, None):
             raise _no_such_document(name, document_id)
 

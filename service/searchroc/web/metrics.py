@@ -1,7 +1,8 @@
 """Prometheus metrics. Labels come from routes and from names that only staff can give."""
 
+import logging
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
@@ -16,12 +17,15 @@ from searchroc.service import Service
 from searchroc.storage import collections
 from searchroc.storage.rows import CollectionRow
 
+logger = logging.getLogger(__name__)
+
 Gauge = tuple[str, str, float | None]
 """Its name after `searchroc_`, its description, and its value. One without a value is left out."""
+Subject = tuple[list[str], list[Gauge]]
+"""The values of its labels, and its gauges."""
 
 
-def families(labels: list[str], subjects: Iterable[tuple[list[str], Iterable[Gauge]]]) -> list[GaugeMetricFamily]:
-    """Each subject comes as the values of its labels, and its gauges."""
+def families(labels: list[str], subjects: Iterable[Subject]) -> list[GaugeMetricFamily]:
     by_name: dict[str, GaugeMetricFamily] = {}
     for label_values, gauges in subjects:
         for name, description, value in gauges:
@@ -42,13 +46,6 @@ _RUN_FIGURES = {
     "failed": "Share of queries that failed",
     "judged": "Share of the top 10 results that are judged",
 }
-
-
-def run_gauges(service: Service, collections: Iterable[CollectionRow]) -> list[GaugeMetricFamily]:
-    engines = (each for collection in collections for each in watched_engines(service, collection))
-    return families(
-        _LABELS, (([getattr(each.check, label) for label in _LABELS], _run_gauges(each)) for each in engines)
-    )
 
 
 def _run_gauges(watched: Watched) -> Iterator[Gauge]:
@@ -97,25 +94,42 @@ class Metrics:
     def exposition(self, caller: Caller) -> bytes:
         with self._service.database.reading() as connection:
             rows = [row for row in collections.find_all(connection) if caller.may_touch(row.name)]
-        recent = []
-        for row in rows[:_MOST_COLLECTIONS]:
-            with suppress(NotFound):  # deleted a moment ago
-                recent.append(recent_figures(self._service, row))
-        runs = run_gauges(self._service, [each.collection for each in recent])
-        scrape = _Scrape(recent, runs, self._service.intake.reports_created)
+        scrape = _Scrape(self._service, rows[:_MOST_COLLECTIONS])
         return generate_latest(self._registry) + generate_latest(scrape)
 
 
 @dataclass(frozen=True)
 class _Scrape(Collector):
-    collections: list[Recent]
-    runs: list[GaugeMetricFamily]
-    reports_created: int
+    service: Service
+    collections: list[CollectionRow]
 
     def collect(self) -> Iterator[Metric]:
-        yield CounterMetricFamily("searchroc_reports_stored", "Reports stored by this process.", self.reports_created)
-        yield from families(["collection"], (([each.collection.name], _gauges(each)) for each in self.collections))
-        yield from self.runs
+        stored = self.service.intake.reports_created
+        yield CounterMetricFamily("searchroc_reports_stored", "Reports stored by this process.", stored)
+        of_collections: list[Subject] = []
+        of_runs: list[Subject] = []
+        for row in self.collections:
+            failures: list[Exception] = []
+            with _isolated(row, failures):
+                of_collections.append(([row.name], list(_gauges(recent_figures(self.service, row)))))
+            with _isolated(row, failures):
+                for each in watched_engines(self.service, row):
+                    of_runs.append(([getattr(each.check, label) for label in _LABELS], list(_run_gauges(each))))
+            failed = "collection_failed", "1 if some of its figures could not be computed.", bool(failures)
+            of_collections.append(([row.name], [failed]))
+        yield from families(["collection"], of_collections)
+        yield from families(_LABELS, of_runs)
+
+
+@contextmanager
+def _isolated(collection: CollectionRow, failures: list[Exception]) -> Iterator[None]:
+    """One collection's failure must not silence the alarms of the others."""
+    try:
+        with suppress(NotFound):  # deleted a moment ago
+            yield
+    except Exception as error:
+        logger.exception("the metrics of the collection %s failed", collection.name)
+        failures.append(error)
 
 
 def _gauges(recent: Recent) -> Iterator[Gauge]:

@@ -14,7 +14,7 @@ from searchroc.stats.ranking import ENGINE_SCORE, StoredScore
 from searchroc.stats.sample import answers_in, numbers_in, slots_of
 from searchroc.stats.weighting import dominates
 from searchroc.storage.columns import CLICK, STAFF
-from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, now_micros, unpack_content
+from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, from_micros, now_micros, unpack_content
 from searchroc.wording import counted, listed, threshold_text
 
 
@@ -94,7 +94,7 @@ def _note(code: str, who: str, sizes: Ints, totals: Ints, source: int, answer: i
 def selection_notes(selected: Selected, *, pending_counts: bool = False) -> list[Note]:
     """About which reports were used. Some analyses need no document, and count pending reports."""
     snapshot, summary = selected.snapshot, selected.summary
-    notes = simulated_notes(snapshot.collection)
+    notes = simulated_notes(snapshot.collection) + _reanalysis_notes(snapshot.collection)
     engine = selected.params.engine
     if engine is not None and engine not in snapshot.engines:
         known = [name for name in snapshot.engines if name][:20]
@@ -117,6 +117,18 @@ def selection_notes(selected: Selected, *, pending_counts: bool = False) -> list
 def simulated_notes(collection: CollectionRow) -> list[Note]:
     message = "This collection is simulated: no real reader made it."
     return [Note(code="simulated_data", message=message)] if collection.simulated else []
+
+
+def _reanalysis_notes(collection: CollectionRow) -> list[Note]:
+    """For a month, so that whoever knows the earlier figures learns why they moved."""
+    if collection.reanalyzed_at is None or collection.reanalyzed_at < now_micros() - 30 * MICROS_A_DAY:
+        return []
+    message = (
+        f"An upgrade on {from_micros(collection.reanalyzed_at):%Y-%m-%d} changed the words found in "
+        f"{counted(collection.reanalyzed_reports or 0, 'report')}, so figures of word overlap may differ from earlier "
+        "ones. If you chose a threshold before then, check it."
+    )
+    return [Note(code="reanalyzed", message=message)]
 
 
 def _score_notes(selected: Selected) -> list[Note]:
