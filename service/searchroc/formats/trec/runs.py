@@ -61,7 +61,8 @@ def trec_rankings(text: TextFile) -> tuple[str, Iterator[Ranking]]:
     """The run's tag, and its rankings."""
     topics: dict[str, _Topic] = {}
     tag = None
-    for number, parts, score in run_lines(text):
+    for count, (number, parts, score) in enumerate(run_lines(text), 1):
+        check_run_size(count)
         name, document, tag = parts[0], parts[2], parts[5]
         if len(document) > limits.ID_CHARACTERS or not document.isprintable():
             message = f"a document's id has no control characters, and a limit of {limits.ID_CHARACTERS} characters"
@@ -78,6 +79,13 @@ def trec_rankings(text: TextFile) -> tuple[str, Iterator[Ranking]]:
     if tag is None:
         raise InvalidInput("The file is empty; a run has `topic Q0 document rank score tag` on each line.")
     return tag, (_ranking(name, topics.pop(name)) for name in list(topics))
+
+
+def check_run_size(results: int) -> None:
+    if results > limits.RUN_RESULTS:
+        raise LimitExceeded(
+            f"the run has more than the limit of {limits.RUN_RESULTS:,} results; keep fewer for each query"
+        )
 
 
 def finite(text: str) -> float | None:
