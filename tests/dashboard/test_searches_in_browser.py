@@ -56,10 +56,10 @@ def test_the_demos_report_stands_alone_and_prints_on_two_sheets_at_most(reader, 
     page.goto(file.as_uri())
     assert page.locator("article").inner_text() == shown and len(reader.requests) == 1 and not reader.complaints
     assert page.locator("svg").count() == 5 and page.locator("ol li").count() == 3
-    # The longest that it can get: every list is full, and every entry as long as its names allow.
+    # The longest that it can get: five entries more for the proven changes, and each with the longest wording.
     page.evaluate("""() => {
-        const list = document.querySelector("ul");
-        while (list.children.length < 5) list.append(list.firstElementChild.cloneNode(true));
+        const list = document.querySelector("ol");
+        while (list.children.length < 8) list.append(list.firstElementChild.cloneNode(true));
         for (const item of document.querySelectorAll("li")) item.append("W".repeat(80));
     }""")
     for paper in ("A4", "Letter"):

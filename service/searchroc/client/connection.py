@@ -72,7 +72,8 @@ def parse(response: httpx.Response, model: type[Model]) -> Model:
 def raise_for_problem(response: httpx.Response) -> None:
     # A proxy's sign-in page comes with status 200, and must not pass for an export or a deletion.
     is_page = response.headers.get("content-type", "").startswith("text/html")
-    if response.is_success and not is_page:
+    is_file = response.headers.get("content-disposition", "").startswith("attachment")
+    if response.is_success and (is_file or not is_page):
         return
     try:
         problem = Problem.model_validate_json(response.read())
