@@ -226,3 +226,11 @@ def _new_signatures(row: ReportRow) -> Iterator[_Signature]:
 def _day_and_month_swapped(micros: int) -> int:
     moment = from_micros(micros)
     return to_micros(moment.replace(month=moment.day, day=moment.month)) if moment.day <= 12 else micros
+
+
+def title_notes(rows: int) -> list[Note]:
+    message = (
+        f"The catalogue lacks the records of {counted(rows, 'row')}, so those are scored on their titles alone. "
+        "To score whole records, import the catalogue before this file."
+    )
+    return [Note(code="titles_only", message=message)] if rows else []

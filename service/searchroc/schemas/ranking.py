@@ -106,6 +106,8 @@ class Mismatch(Output):
     query_id: str | None = None
     mended_as: list[str] | None = None
     """The catalogue's title and keywords, if they have changed so that this is a mismatch no more."""
+    changed_to: list[str] | None = None
+    """The same, if they have changed and it is still a mismatch."""
 
 
 class Mismatches(InferredAnalysis):

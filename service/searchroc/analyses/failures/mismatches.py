@@ -39,11 +39,11 @@ def mismatches(service: Service, name: str, params: MismatchParams) -> Mismatche
     page = np.lexsort((-latest, distance, readers - 2 * against))[first : first + params.limit]
 
     def item(at: int, row: ReportRow, today: ReportRow | None) -> Mismatch:
-        kind, mended_as = kinds[cell[at]], None
+        kind, change = kinds[cell[at]], {}
         if today is not None:
-            mended = catalogue.cells_of(today)
-            if _kinds(mended, measure.dissimilarities(mended), params)[0] != kind:
-                mended_as = unpack_content(today.document or "")
+            changed = catalogue.cells_of(today)
+            is_mended = _kinds(changed, measure.dissimilarities(changed), params)[0] != kind
+            change = {"mended_as" if is_mended else "changed_to": unpack_content(today.document or "")}
         yeses = against[at] if kind == _APART else readers[at] - against[at]
         a, b, c = cells.a[cell[at]], cells.b[cell[at]], cells.c[cell[at]]
         return Mismatch(
@@ -57,7 +57,7 @@ def mismatches(service: Service, name: str, params: MismatchParams) -> Mismatche
             non_relevant=readers[at] - yeses,
             counts=Counts(a=a, b=b, c=c, d=cells.dimensions - a - b - c),
             dissimilarity=dissimilarities[cell[at]],
-            mended_as=mended_as,
+            **change,
         )
 
     rows = page_of_rows(selected, latest[page])
