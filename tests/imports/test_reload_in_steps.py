@@ -59,10 +59,10 @@ def spare_size(service, collection):
 
 @pytest.fixture(params=["in place", "by switch"])
 def step_count(request, monkeypatch):
-    """That `reload` takes: 3 for the earlier versions, and for a switch 3 through the old and 4 through the new."""
+    """That `reload` takes: 3 for the earlier versions, 1 for removals, and for a switch 3 + 4 for the copy."""
     if request.param == "by switch":
         monkeypatch.setattr(documents, "MOST_CHANGES_IN_PLACE", 29)
-    return 10 if request.param == "by switch" else 3
+    return 11 if request.param == "by switch" else 4
 
 
 @pytest.fixture

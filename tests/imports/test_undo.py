@@ -84,11 +84,11 @@ def test_a_report_is_still_its_import_s_after_the_catalogue_has_scored_it(books)
     assert undo(books, reports) == {"removed": 3}
 
 
-def test_a_later_import_keeps_its_rows_and_is_named(library):
+def test_a_later_import_keeps_its_rows(library):
     before = state(library)
     wrong = library.import_file(HEADER + "r1,wrong,d1,no,\nr8,wrong,d1,no,\nr9,wrong,d1,no,\n")
     later = library.import_file(HEADER + "r1,later,d1,no,\nr8,later,d1,no,\n")
-    assert codes(ok(library.request("DELETE", f"imports/{wrong['import_id']}"))) == {"changed_since", "later_imports"}
+    assert codes(ok(library.request("DELETE", f"imports/{wrong['import_id']}"))) == {"changed_since"}
     assert [each["query"] for each in stored(library)] == ["later", "soils", "reefs", "later"]
     assert undo(library, later) == {"removed": 1, "restored": 1}
     assert state(library) == before

@@ -16,7 +16,7 @@ router = guarded_router("/v1/collections/{name}", "Files")
 @router.get("/imports")
 @needs("read")
 def list_imports(name: str, params: Annotated[PageParams, Query()], request: RequestContext) -> ImportPage:
-    """The imports of reports and of documents, the latest first."""
+    """Of reports, documents, searches, query sets and runs; the latest first."""
     return undo.list_imports(request.service, name, params)
 
 

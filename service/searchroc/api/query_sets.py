@@ -48,7 +48,7 @@ async def put_query_set(name: str, query_set: Slug, body: NewQuerySet, request: 
     """What to ask a search engine. A set that has runs keeps its queries: other ones are a 409."""
     with request.workload.admitted():
         stored, created = await request.workload.run_import(
-            query_sets.put_query_set, request.service, name, query_set, body
+            query_sets.put_query_set, request.service, name, query_set, body, request.caller
         )
     return answer(stored, created=created)
 
@@ -79,7 +79,9 @@ async def import_queries(
     with request.workload.admitted():
         async with received_files(request) as (file,):
             assert file is not None
-            return await request.workload.run_import(import_query_file, request.service, name, query_set, params, file)
+            return await request.workload.run_import(
+                import_query_file, request.service, name, query_set, params, file, request.caller
+            )
 
 
 @router.post("/{query_set}/from-searches")
@@ -90,7 +92,9 @@ async def make_from_searches(
 ) -> MadeQuerySet:
     """Makes the set from the stored searches of a period, or from all of them."""
     with request.workload.admitted():
-        return await request.workload.run_import(queries_from_searches, request.service, name, query_set, params)
+        return await request.workload.run_import(
+            queries_from_searches, request.service, name, query_set, params, request.caller
+        )
 
 
 @router.post("/{query_set}/known-items")
@@ -101,7 +105,9 @@ async def make_known_items(
 ) -> MadeQuerySet:
     """Makes the set from the catalogue: queries for sampled records, whose right answers need no judge."""
     with request.workload.admitted():
-        return await request.workload.run_import(making.make_known_items, request.service, name, query_set, params)
+        return await request.workload.run_import(
+            making.make_known_items, request.service, name, query_set, params, request.caller
+        )
 
 
 @router.post("/{query_set}/skip")

@@ -36,7 +36,7 @@ _RESULTS = [
 async def post_run(name: str, query_set: Slug, body: NewRun, request: RequestContext) -> RunReceipt:
     """What one engine answered at one time; all or nothing. A run too large for a body goes to `runs/import`."""
     with request.workload.admitted():
-        return await request.workload.run_import(runs.post_run, request.service, name, query_set, body)
+        return await request.workload.run_import(runs.post_run, request.service, name, query_set, body, request.caller)
 
 
 @router.get("/query-sets/{query_set}/runs")
@@ -59,7 +59,9 @@ async def import_run(
     with request.workload.admitted():
         async with received_files(request) as (file,):
             assert file is not None
-            return await request.workload.run_import(import_run_file, request.service, name, query_set, params, file)
+            return await request.workload.run_import(
+                import_run_file, request.service, name, query_set, params, file, request.caller
+            )
 
 
 @router.post("/runs/{run_id}/accept")

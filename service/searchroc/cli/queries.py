@@ -30,7 +30,7 @@ def queries() -> None:
 def import_queries(collection: str, query_set: str, file: str, as_json: bool, **options: Any) -> None:
     """Make a query set from a search log or a list.
 
-    FILE is a plain list, TREC topics, or a table with a query and perhaps a count, such as the site-search report of
+    FILE is a server log, a plain list, TREC topics, or a table of queries and counts, such as the site-search report of
     Matomo or Google Analytics; - is standard input. Equal wordings merge.
     """
     with connected(options) as client, file_errors("read"), progress_bar("Sending", "Importing") as progress:

@@ -7,7 +7,7 @@ import click
 from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.printing import say, say_json, say_notes, say_table
-from searchroc.schemas.files import Import, UndoParams
+from searchroc.schemas.files import IMPORTED, Import, UndoParams
 from searchroc.schemas.reports import Erasure, PageParams, ReportPageParams, StoredReport
 from searchroc.wording import counted
 
@@ -49,8 +49,7 @@ def undo(collection: str, import_id: int, as_json: bool, **options: Any) -> None
     if as_json:
         say_json(undone)
         return
-    noun = "search" if undone.kind == "searches" else undone.kind.removesuffix("s")
-    counts = f"{counted(undone.removed, noun, undone.kind)} removed, {undone.restored:,} restored"
+    counts = f"{counted(undone.removed, *IMPORTED[undone.kind])} removed, {undone.restored:,} restored"
     if undone.rescored:
         counts += f", {counted(undone.rescored, 'report')} scored again or pending again"
     say(f"Dry run, nothing changed: {counts}." if undone.dry_run else f"Undid import {undone.import_id}: {counts}.")
@@ -109,7 +108,7 @@ def _import_row(entry: Import) -> tuple[str, ...]:
         *(f"{count:,}" for count in (entry.created, entry.replaced, entry.removed)),
         f"until {entry.undoable_until:%Y-%m-%d}" if entry.undoable_until else state,
         entry.key_id or "-",
-        entry.label or "-",
+        entry.label or " on ".join(filter(None, (entry.engine, entry.query_set))) or "-",
     )
 
 

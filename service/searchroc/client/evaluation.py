@@ -8,7 +8,7 @@ from searchroc.client import options as accepted
 from searchroc.client.connection import Connection, parse
 from searchroc.client.encoding import Progress, Source, collection_path, given
 from searchroc.client.errors import ClientError
-from searchroc.client.files import FileCalls
+from searchroc.client.files import FileCalls, labelled
 from searchroc.client.options import KnownItemOptions, QueryImportOptions, RunImportOptions, Time
 from searchroc.schemas.base import SLUG
 from searchroc.schemas.judging import Queue
@@ -59,7 +59,7 @@ class QuerySetCalls(FileCalls):
     ) -> QueryImportSummary:
         """Makes the set from a plain list, TREC topics or a search log: a path, bytes, or a binary stream."""
         path = set_path(collection, query_set, "import")
-        return self._upload(QueryImportSummary, path, {"file": file}, options, progress)
+        return self._upload(QueryImportSummary, path, {"file": file}, labelled(options, file), progress)
 
     def make_known_items(self, collection: str, query_set: str, **options: Unpack[KnownItemOptions]) -> MadeQuerySet:
         """Makes the set from the catalogue, with queries whose right answers need no judge."""
@@ -119,7 +119,7 @@ class QuerySetCalls(FileCalls):
     ) -> RunImportSummary:
         """Stores a TREC run, or a run's JSON, from a path, bytes, or a binary stream."""
         path = set_path(collection, query_set, "runs/import")
-        return self._upload(RunImportSummary, path, {"file": file}, options, progress)
+        return self._upload(RunImportSummary, path, {"file": file}, labelled(options, file), progress)
 
     def list_runs(self, collection: str, query_set: str, *, engine: str | None = None) -> RunList:
         """Latest first."""

@@ -164,9 +164,10 @@ class ErrorRateOptions(_OneSetting, total=False):
 
 
 class FromSearchesOptions(PeriodOptions, total=False):
+    replace: bool | None
+    dry_run: bool | None
     sample: int | None
     min_count: int | None
-    dry_run: bool | None
 
 
 class RunOptions(TypedDict, total=False):
@@ -181,8 +182,9 @@ class HistoryOptions(RunOptions, total=False):
 
 
 class KnownItemOptions(TypedDict, total=False):
-    size: int | None
+    replace: bool | None
     dry_run: bool | None
+    size: int | None
 
 
 class MismatchOptions(MeasureOptions, total=False):
@@ -224,6 +226,8 @@ class QueryDetailOptions(MeasureOptions, Paging, total=False):
 
 class QueryImportOptions(_ImportOptions, total=False):
     parameter: str | None
+    label: str | None
+    replace: bool | None
     format: str | None
     sample: int | None
     min_count: int | None
@@ -321,6 +325,7 @@ class RunComparisonOptions(RunOptions, total=False):
 
 
 class RunImportOptions(TypedDict, total=False):
+    label: str | None
     engine: str | None
     ran_at: Time | None
     accept: bool | None

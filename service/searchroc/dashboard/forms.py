@@ -86,6 +86,11 @@ class Form:
         """The fields that `model` takes."""
         return parse(model, {name: self.fields[name] for name in field_names(model) if name in self.fields} | changes)
 
+    @property
+    def label(self) -> str | None:
+        """For the list of imports."""
+        return self.fields.get("label") or (self.files["file"].filename if "file" in self.files else None)
+
     def file(self, name: str) -> BinaryIO:
         if name not in self.files:
             raise InvalidInput("choose a file first")

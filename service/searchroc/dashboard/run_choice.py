@@ -14,6 +14,10 @@ class OneSet(Input):
     query_set: Slug
 
 
+class OneRunById(Input):
+    run: Slug
+
+
 class OneRun(OneSet):
     run: EngineName
     """An engine, for its latest run, or a run's id."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from searchroc import limits
+from searchroc.access.keys import LOCAL_OPERATOR, Caller
 from searchroc.descriptors.wordings import wording_of
 from searchroc.errors import InvalidInput, LimitExceeded
 from searchroc.evaluation.query_sets import hash_of, save_made_set
@@ -53,7 +54,12 @@ _MERGE = """
 
 
 def import_query_file(
-    service: Service, name: str, set_name: str, options: QueryImportOptions, file: BinaryIO
+    service: Service,
+    name: str,
+    set_name: str,
+    options: QueryImportOptions,
+    file: BinaryIO,
+    caller: Caller = LOCAL_OPERATOR,
 ) -> QueryImportSummary:
     with service.database.reading() as connection:
         collections.find(connection, name)  # before a long file is read in vain
@@ -67,7 +73,9 @@ def import_query_file(
         if not rows:
             raise InvalidInput("The file holds no queries. Write one on each line, or a table with a `query` column.")
         kept, chosen = _count_kept(database, options, distinct), _chosen(database, options, has_counts=has_counts)
-    made = save_made_set(service, name, set_name, chosen, reading.notes, dry_run=options.dry_run)
+    made = save_made_set(
+        service, name, set_name, chosen, reading.notes, options, caller, format=reading.format, label=options.label
+    )
     return QueryImportSummary(
         **dict(made),
         format=reading.format,
@@ -81,7 +89,9 @@ def import_query_file(
     )
 
 
-def queries_from_searches(service: Service, name: str, set_name: str, options: FromSearchesOptions) -> MadeQuerySet:
+def queries_from_searches(
+    service: Service, name: str, set_name: str, options: FromSearchesOptions, caller: Caller = LOCAL_OPERATOR
+) -> MadeQuerySet:
     with scratch_database() as database:
         with service.database.reading() as connection:
             collection_id = collections.find(connection, name).id
@@ -94,7 +104,7 @@ def queries_from_searches(service: Service, name: str, set_name: str, options: F
             raise InvalidInput(no_searches_note(stored).message)
         _count_kept(database, options, distinct)
         chosen = _chosen(database, options, has_counts=True)
-    return save_made_set(service, name, set_name, chosen, [], dry_run=options.dry_run)
+    return save_made_set(service, name, set_name, chosen, [], options, caller, format="stored searches")
 
 
 def _load(database: sqlite3.Connection, queries: Iterable[tuple[int, NewQuery]]) -> None:

@@ -9,8 +9,9 @@ from typing import Protocol
 from sqlalchemy import Connection
 
 from searchroc import limits
+from searchroc.access.keys import LOCAL_OPERATOR, Caller
 from searchroc.descriptors.wordings import wording_of
-from searchroc.errors import Conflict, Fault, InvalidInput
+from searchroc.errors import Conflict, Fault, Forbidden, InvalidInput
 from searchroc.schemas.base import Note
 from searchroc.schemas.query_sets import (
     MadeQuerySet,
@@ -19,11 +20,12 @@ from searchroc.schemas.query_sets import (
     QuerySet,
     QuerySetList,
     QuerySetSummary,
+    SetOptions,
     SetQuery,
     Skip,
 )
 from searchroc.service import Service
-from searchroc.storage import collections, query_sets, runs
+from searchroc.storage import collections, imports, query_sets, repeats, runs
 from searchroc.storage.query_sets import QueryRow, SetRow
 from searchroc.storage.rows import CollectionRow, from_micros
 from searchroc.wording import counted
@@ -101,31 +103,45 @@ class Faults:
 _PREVIEWED = 12
 
 
-def put_query_set(service: Service, name: str, set_name: str, new: NewQuerySet) -> tuple[QuerySetSummary, bool]:
+def put_query_set(
+    service: Service, name: str, set_name: str, new: NewQuerySet, caller: Caller = LOCAL_OPERATOR
+) -> tuple[QuerySetSummary, bool]:
     """Also says whether the set is new."""
     _check_distinct(new.queries)
     queries = in_set_order(_as_row(query) for query in new.queries)
     with service.database.writing() as connection:
         collection = collections.find(connection, name, lock=True)
-        is_new = query_sets.find_if_any(connection, collection, set_name) is None
-        return summary_of(connection, _store(connection, collection, set_name, queries)), is_new
+        old = query_sets.find_if_any(connection, collection, set_name)
+        changes = _would_change(connection, old, queries, SetOptions(), caller)
+        _store(connection, collection, set_name, queries if changes else None, key_id=caller.key_id, format="json")
+        return summary_of(connection, query_sets.find(connection, collection, set_name)), old is None
 
 
 def save_made_set(
-    service: Service, name: str, set_name: str, queries: list[QueryRow], notes: list[Note], *, dry_run: bool
+    service: Service,
+    name: str,
+    set_name: str,
+    queries: list[QueryRow],
+    notes: list[Note],
+    options: SetOptions,
+    caller: Caller,
+    **source: str | None,
 ) -> MadeQuerySet:
-    """For distinct queries that came from a file or the catalogue. A dry run is refused as a real one would be."""
-    ordered = in_set_order(queries)
-    with service.database.reading() if dry_run else service.database.writing() as connection:
-        collection = collections.find(connection, name, lock=not dry_run)
+    """For distinct queries. `source` gives the import's `format` and `label`. A dry run is refused as a real one."""
+    ordered, import_id = in_set_order(queries), None
+    with service.database.reading() if options.dry_run else service.database.writing() as connection:
+        collection = collections.find(connection, name, lock=not options.dry_run)
         old = query_sets.find_if_any(connection, collection, set_name)
-        replaced = old is not None and _would_change(connection, old, ordered)
-        if not dry_run and (replaced or old is None):
-            _store(connection, collection, set_name, ordered)
+        changes = _would_change(connection, old, ordered, options, caller)
+        if not options.dry_run:
+            import_id = _store(
+                connection, collection, set_name, ordered if changes else None, key_id=caller.key_id, **source
+            )
     return MadeQuerySet(
+        import_id=import_id,
         name=set_name,
-        dry_run=dry_run,
-        replaced=replaced,
+        dry_run=options.dry_run,
+        replaced=changes and old is not None,
         size=len(queries),
         kinds=Counter(query.kind for query in queries if query.kind),
         preview=[
@@ -149,12 +165,13 @@ def list_query_sets(service: Service, name: str) -> QuerySetList:
 
 
 def delete_query_set(service: Service, name: str, set_name: str) -> None:
-    """Its runs go with it. Judgements are reports, and stay."""
-    with service.database.writing() as connection:
+    """Its runs go with it, and the sets that it replaced. Judgements are reports, and stay."""
+    with service.database.deleting() as connection:
         query_set = query_sets.find(connection, collections.find(connection, name, lock=True), set_name)
-        for run in runs.find_all(connection, query_set):
-            runs.remove(connection, run)
-        query_sets.remove(connection, query_set)
+        runs.remove_with_set(connection, query_set)
+        for entry in imports.undoable(connection, query_set.collection_id, "query_set"):
+            if entry.query_set == set_name:
+                imports.mark_undone(connection, entry)
 
 
 def skip_query(service: Service, name: str, set_name: str, skip: Skip) -> SetQuery:
@@ -179,28 +196,46 @@ def hash_of(query: QueryRow, purpose: bytes) -> int:
     return int.from_bytes(blake2b(identity.encode(), digest_size=16, person=purpose).digest()[:8])
 
 
-def _store(connection: Connection, collection: CollectionRow, set_name: str, queries: list[QueryRow]) -> SetRow:
-    """Takes distinct queries in the set's order. Needs the lock."""
-    if old := query_sets.find_if_any(connection, collection, set_name):
-        if not _would_change(connection, old, queries):
-            return old
-        query_sets.remove(connection, old)
-    return query_sets.create(connection, collection, set_name, queries)
+def _store(
+    connection: Connection,
+    collection: CollectionRow,
+    set_name: str,
+    queries: list[QueryRow] | None,
+    **source: str | None,
+) -> int:
+    """Takes distinct queries in the set's order, or None if they repeat the stored set. Gives the import's id."""
+    entry = imports.begin(connection, collection, "query_set", None, query_set=set_name, **source)
+    old = query_sets.find_if_any(connection, collection, set_name)
+    if queries is None:
+        repeats.note_repeated_set(connection, entry, query_sets.find(connection, collection, set_name))
+        return entry.id
+    if old:
+        query_sets.set_replaced_by(connection, old, entry.id)
+    query_sets.create(connection, collection, set_name, queries, entry.id)
+    imports.change(connection, entry, **{"replaced" if old else "created": 1})
+    return entry.id
 
 
-def _would_change(connection: Connection, old: SetRow, queries: list[QueryRow]) -> bool:
-    """Refuses a change to a set that has runs."""
+def _would_change(
+    connection: Connection, old: SetRow | None, queries: list[QueryRow], options: SetOptions, caller: Caller
+) -> bool:
+    """Refuses a change to a set that has runs, unless an admin asks for it."""
 
     def unmarked(rows: list[QueryRow]) -> list[QueryRow]:
         return [row._replace(skipped=False) for row in rows]
 
+    if old is None:
+        return True
     if old.size == len(queries) and unmarked(query_sets.queries_of(connection, old)) == unmarked(queries):
         return False
-    if run_count := sum(runs.count_by_engine(connection, old).values()):
+    run_count = sum(runs.count_by_engine(connection, old).values())
+    if run_count and not options.replace:
         raise Conflict(
             f"the query set {old.name!r} has {counted(run_count, 'run')}, so it keeps its queries; "
-            "give the new queries another name, or delete the set with its runs"
+            "give the new queries another name, or make the set with `replace=true`, which drops its runs"
         )
+    if run_count and caller.role != "admin":
+        raise Forbidden("only an admin key replaces a set that has runs; give the new queries another name")
     return True
 
 
@@ -213,6 +248,7 @@ def summary_of(connection: Connection, query_set: SetRow) -> QuerySetSummary:
         runs=sum(run_counts.values()),
         engines=list(run_counts),
         created_at=from_micros(query_set.created_at),
+        import_id=query_set.import_id,
     )
 
 

@@ -4,6 +4,7 @@ from typing import Any, BinaryIO
 
 from pydantic import ValidationError
 
+from searchroc.access.keys import LOCAL_OPERATOR, Caller
 from searchroc.errors import Fault, InvalidInput
 from searchroc.evaluation.runs import Answers, load_set, store_run, time_of_run
 from searchroc.formats.json_runs import JsonRun
@@ -22,7 +23,12 @@ _PREVIEWED_DOCUMENTS = 5
 
 
 def import_run_file(
-    service: Service, name: str, set_name: str, options: RunImportOptions, file: BinaryIO
+    service: Service,
+    name: str,
+    set_name: str,
+    options: RunImportOptions,
+    file: BinaryIO,
+    caller: Caller = LOCAL_OPERATOR,
 ) -> RunImportSummary:
     query_set, queries = load_set(service, name, set_name)
     answers = Answers(query_set, queries, skip_unknown=options.unknown_queries == "skip")
@@ -32,9 +38,13 @@ def import_run_file(
     given = options.model_dump(include=set(NewRun.model_fields), exclude_defaults=True)
     heading = _read_json(text, answers, given) if is_json else _read_trec(text, answers, queries, given)
     notes, packed = answers.finish(), answers.packer.packed()
-    run = None if options.dry_run else store_run(service, name, query_set, packed, heading)
+    described = {"key_id": caller.key_id, "format": "json" if is_json else "trec", "label": options.label}
+    run, import_id = (
+        (None, None) if options.dry_run else store_run(service, name, query_set, packed, heading, **described)
+    )
     return RunImportSummary(
         id=run.id if run else None,
+        import_id=import_id,
         query_set=set_name,
         engine=heading.engine,
         ran_at=run.ran_at if run else from_micros(time_of_run(heading.ran_at)),

@@ -8,6 +8,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from searchroc import limits
+from searchroc.access.keys import LOCAL_OPERATOR, Caller
 from searchroc.errors import Conflict, Fault, InvalidInput, LimitExceeded, NotFound, suggestion
 from searchroc.evaluation.query_sets import Faults, QueryIndex, position_in
 from searchroc.schemas.base import Note
@@ -22,7 +23,7 @@ from searchroc.schemas.runs import (
     RunSummary,
 )
 from searchroc.service import Service
-from searchroc.storage import collections, query_sets, runs
+from searchroc.storage import collections, imports, query_sets, runs
 from searchroc.storage.query_sets import QueryRow, SetRow
 from searchroc.storage.rows import MICROS_A_DAY, from_micros, now_micros, to_micros
 from searchroc.storage.runs import Answer, PackedRun, RunPacker, RunRow
@@ -100,12 +101,12 @@ def _as_answer(result: QueryResult) -> Answer:
     )
 
 
-def post_run(service: Service, name: str, set_name: str, new: NewRun) -> RunReceipt:
+def post_run(service: Service, name: str, set_name: str, new: NewRun, caller: Caller = LOCAL_OPERATOR) -> RunReceipt:
     answers = Answers(*load_set(service, name, set_name))
     answers.add_results(new.results)
     notes, packed = answers.finish(), answers.packer.packed()
-    run = store_run(service, name, answers.query_set, packed, new)
-    return RunReceipt(**dict(run), notes=notes)
+    run, import_id = store_run(service, name, answers.query_set, packed, new, key_id=caller.key_id, format="json")
+    return RunReceipt(**dict(run), import_id=import_id, notes=notes)
 
 
 def list_runs(service: Service, name: str, set_name: str, options: RunListOptions) -> RunList:
@@ -137,7 +138,7 @@ def retire_engine(service: Service, name: str, asked: Retire) -> Retirement:
 
 
 def delete_run(service: Service, name: str, run_id: str) -> None:
-    with service.database.writing() as connection:
+    with service.database.deleting() as connection:
         runs.remove(connection, runs.find(connection, collections.find(connection, name, lock=True), run_id))
 
 
@@ -171,16 +172,25 @@ def time_of_run(ran_at: datetime | None) -> int:
     return now if ran_at is None else min(now, to_micros(ran_at))
 
 
-def store_run(service: Service, name: str, query_set: SetRow, packed: PackedRun, heading: NewRun) -> RunSummary:
-    """`heading` gives everything but the results."""
+def store_run(
+    service: Service, name: str, query_set: SetRow, packed: PackedRun, heading: NewRun, **described: str | None
+) -> tuple[RunSummary, int]:
+    """`heading` gives all but the results, and `described` what the list of imports shows. Gives the import's id."""
     ran_at = time_of_run(heading.ran_at)
     with service.database.writing() as connection:
-        if query_sets.find(connection, collections.find(connection, name, lock=True), query_set.name) != query_set:
+        collection = collections.find(connection, name, lock=True)
+        if query_sets.find(connection, collection, query_set.name).id != query_set.id:
             raise Conflict(f"the query set {query_set.name!r} was replaced while this run was read; run it again")
-        run = runs.create(connection, query_set, packed, run_id=heading.id, engine=heading.engine, ran_at=ran_at)
+        entry = imports.begin(
+            connection, collection, "run", None, query_set=query_set.name, engine=heading.engine, **described
+        )
+        imports.change(connection, entry, created=1)
+        run = runs.create(
+            connection, query_set, packed, run_id=heading.id, engine=heading.engine, ran_at=ran_at, import_id=entry.id
+        )
         if heading.accept:
             runs.accept(connection, query_set, run)
-        return summary_of(connection, query_set, run)
+        return summary_of(connection, query_set, run), entry.id
 
 
 def _described(query_set: SetRow, run: RunRow, *, accepted: bool) -> RunSummary:

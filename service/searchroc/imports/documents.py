@@ -64,6 +64,8 @@ class CatalogueMerge:
             while self._another_reload_is_writing():  # or each would make the other start again
                 time.sleep(_POLL_SECONDS)
             compared, changes = self.compare()
+            with self.database.reading(self.connection):
+                repeats = self.staged.repeats(compared, changes)
             by_switch = sum(changes) > MOST_CHANGES_IN_PLACE
             with self._draft() if by_switch or changes.replaced or changes.removed else nullcontext() as draft:
                 if draft:
@@ -72,12 +74,14 @@ class CatalogueMerge:
                     ledger = ReportWriter(self.connection, self.as_read.name)
                     if self._still_holds(compared, draft, ledger.collection):
                         entry = tally.begin_writing(ledger, self.as_read, "documents", draft, **described)
+                        repeats.store(entry)
                         tally.scored = self._finish(ledger, entry, changes, space, by_switch=by_switch)
                         return changes
         with self.database.writing(self.connection):
             ledger = ReportWriter(self.connection, self.as_read.name)
             entry = tally.begin_writing(ledger, self.as_read, "documents", None, **described)
             changes = self._find_changes()
+            self.staged.repeats(ledger.collection, changes).store(entry)
             for write in (keeping_earlier_versions(entry), noting_removals(entry)):
                 self.connection.execute(write.at_once())
             tally.scored = self._finish(ledger, entry, changes, space, by_switch=False)

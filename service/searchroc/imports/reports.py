@@ -19,6 +19,7 @@ from searchroc.imports.notes import (
     pending_notes,
     scale_notes,
     time_notes,
+    title_notes,
 )
 from searchroc.imports.row_ids import derived_ids, scoped_id
 from searchroc.imports.tally import Tally
@@ -67,7 +68,7 @@ def import_reports(
             collection = collections.find(connection, name)
             space = service.spaces.of(connection, collection)
         reading = read(space)
-        misread_rows = 0
+        misread_rows = titles_only = 0
         misread_query: object = ""
         for chunk in chunks_of_text(tally.good_rows(reading), lambda row: (row[1].query, row[1].document)):
             # A short transaction each time, since a long one would keep SQLite's log from being recycled.
@@ -77,6 +78,8 @@ def import_reports(
                 named = (_by_id_alone(report) if bare_titles else report for _, report in chunk)
                 catalogue = catalogue_for(connection, collection.id, named)
                 staged.add(*_scored(service, catalogue, chunk, space, options, tally, bare_titles=bare_titles))
+            if bare_titles:
+                titles_only += sum(bool(each.document_id) and each.document_id not in catalogue for _, each in chunk)
             misread = [report.query for _, report in chunk if space.misreads(report.query, report.document)]
             misread_rows, misread_query = misread_rows + len(misread), misread_query or next(iter(misread), "")
         tally.fail_if_bad()
@@ -85,7 +88,7 @@ def import_reports(
             none_matches = not staged.any_catalogued()
             if staged.settle_ids(collection):
                 _drop_superseded(staged, tally)
-            max_grade = staged.top_of_scale()
+            max_grade, repeats = staged.top_of_scale(), staged.repeats(collection)
             replacements, same_ids = _drop_unchanged(connection, staged, collection.id, max_grade, tally)
             remaining = staged.count(retention_cutoff(collection))
             new_rows = remaining.scored + remaining.pending - replacements.count
@@ -93,6 +96,7 @@ def import_reports(
             missing = staged.missing_document_ids(IDS_SHOWN) if remaining.pending else []
             ids = UnmatchedIds(missing, reports.first_document_ids(connection, collection.id, IDS_SHOWN))
         tally.notes += syntax_notes(misread_rows, misread_query) + replacements.notes() + scale_notes(max_grade)
+        tally.notes += title_notes(titles_only)
         tally.notes += time_notes(remaining.undated - replacements.keep_their_time, remaining.expired, collection)
         if options.dry_run:
             tally.created = new_rows
@@ -102,6 +106,7 @@ def import_reports(
             with service.database.writing(connection):
                 ledger = ReportWriter(connection, name)
                 entry = tally.begin_writing(ledger, collection, "reports", format=reading.format, label=options.label)
+                repeats.store(entry)
                 may_replace = replacements.count or ledger.collection.revision != collection.revision
                 replaced = _replace_stored(ledger, entry, staged, max_grade, tally) if may_replace else 0
                 _add_new_rows(ledger, entry, staged, collection, space, max_grade, tally)

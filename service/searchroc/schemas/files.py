@@ -29,9 +29,13 @@ class ImportOptions(Input):
     """`fail` stores nothing if any row is bad; `skip` keeps the good rows."""
 
 
-class UndoableImportOptions(ImportOptions):
+class Labelled(Input):
     label: Identifier | None = None
     """Names this import in the list of imports. The command line and the client give the file's name unless told."""
+
+
+class UndoableImportOptions(Labelled, ImportOptions):
+    pass
 
 
 class ReportImportOptions(UndoableImportOptions):
@@ -101,10 +105,24 @@ class ExportOptions(ReportFilters):
     format: Annotated[Literal["jsonl", "csv", "trec"], Name] = "jsonl"
 
 
+IMPORTED = {
+    "reports": ("report", "reports"),
+    "documents": ("record", "records"),
+    "searches": ("search", "searches"),
+    "query_set": ("query set", "query sets"),
+    "run": ("run", "runs"),
+}
+"""Each kind of import, and the words for one and for several of what it stores."""
+
+
 class Import(Output):
     id: int
     kind: str
-    """`reports` or `documents`."""
+    """`reports`, `documents`, `searches`, `query_set` or `run`. The counts are of those."""
+    query_set: str | None = None
+    """The set that it made, or that its run is of."""
+    engine: str | None = None
+    """Of a run."""
     imported_at: datetime
     label: str | None
     """As given to the import. The command line and the client give the file's name."""
@@ -113,7 +131,7 @@ class Import(Output):
     """The id of the key that sent it, as `searchroc keys list` shows."""
     created: int
     replaced: int
-    """Stored reports or documents that it changed."""
+    """Stored ones that it changed."""
     removed: int
     """Documents that `remove_missing` dropped."""
     undoable_until: datetime | None
@@ -136,11 +154,11 @@ class Undone(Output):
     kind: str
     dry_run: bool
     removed: int
-    """Reports or documents that the import had created."""
+    """What the import had created."""
     restored: int
     """Those that it had replaced or removed, and that are as before it."""
     changed_since: int
-    """Those that were edited, imported anew or erased after it. They stay as they are."""
+    """Those that a later import repeated or replaced, or that were edited or erased. They stay as they are."""
     rescored: int
     """Reports that had been scored against its documents. They use the restored ones, or are pending again."""
     notes: list[Note]

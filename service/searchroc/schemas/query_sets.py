@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, Strict, StringConst
 from searchroc import limits
 from searchroc.errors import suggestion
 from searchroc.schemas.base import NO_CONTROLS, NO_NUL, Identifier, Input, Name, Note, Output
-from searchroc.schemas.files import ImportOptions, OptionText
+from searchroc.schemas.files import ImportOptions, Labelled, OptionText
 from searchroc.schemas.problems import FaultOut
 
 
@@ -84,6 +84,8 @@ class QuerySetSummary(Output):
     engines: list[str]
     """Those that have a run."""
     created_at: datetime
+    import_id: int | None = None
+    """Of the import that made it."""
 
 
 class QuerySet(QuerySetSummary):
@@ -116,7 +118,14 @@ class SearchLogOptions(LogOptions):
     """How to read a date such as 03/04/2026."""
 
 
-class QueryImportOptions(LogOptions):
+class SetOptions(Input):
+    replace: bool = False
+    """Replace a set of this name even if it has runs. They go with it, and an undo brings both back."""
+    dry_run: bool = False
+    """Make and show the queries, but store nothing."""
+
+
+class QueryImportOptions(SetOptions, Labelled, LogOptions):
     format: Annotated[QueryFormat, Name] | None = None
     """Told from the content unless given. A `list` has one query on each line."""
     sample: Annotated[int, Field(ge=1, le=limits.SET_QUERIES)] | None = None
@@ -125,14 +134,14 @@ class QueryImportOptions(LogOptions):
     """Leave out queries that were asked less often than this."""
 
 
-class KnownItemOptions(Input):
+class KnownItemOptions(SetOptions):
     size: Annotated[int, Field(ge=1, le=limits.SET_QUERIES)] = 300
     """How many queries to make."""
-    dry_run: bool = False
-    """Make and show the queries, but store nothing."""
 
 
 class MadeQuerySet(Output):
+    import_id: int | None = None
+    """For undoing it; null in a dry run."""
     name: str
     dry_run: bool
     replaced: bool

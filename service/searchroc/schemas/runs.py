@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from searchroc import limits
 from searchroc.schemas.base import NO_NUL, EngineName, Identifier, Input, Name, Note, Output, Slug, Text, Time
-from searchroc.schemas.files import OptionText
+from searchroc.schemas.files import Labelled, OptionText
 from searchroc.schemas.query_sets import QueryText, only_names
 
 
@@ -95,6 +95,8 @@ class Retirement(Output):
 
 
 class RunReceipt(RunSummary):
+    import_id: int | None = None
+    """For undoing it."""
     notes: list[Note]
 
 
@@ -108,7 +110,7 @@ class RunListOptions(Input):
     """Only this engine's runs."""
 
 
-class RunImportOptions(Input):
+class RunImportOptions(Labelled):
     engine: EngineName | None = None
     """It replaces the file's own name for the engine, such as a TREC run's tag."""
     ran_at: Time | None = None
@@ -133,6 +135,8 @@ class RankingPreview(Output):
 class RunImportSummary(Output):
     id: str | None
     """Null in a dry run."""
+    import_id: int | None = None
+    """For undoing it; null in a dry run."""
     query_set: str
     engine: str
     ran_at: datetime

@@ -8,7 +8,7 @@ from pydantic import Field, Strict
 from searchroc import limits
 from searchroc.schemas.base import Identifier, Input, Name, Note, Output, Period, Time
 from searchroc.schemas.files import ImportSummary, UndoableImportOptions
-from searchroc.schemas.query_sets import QueryText, SearchLogOptions
+from searchroc.schemas.query_sets import QueryText, SearchLogOptions, SetOptions
 from searchroc.schemas.reports import PageParams
 
 Listing = Literal["popular", "empty", "unclicked", "rising"]
@@ -42,13 +42,11 @@ class SearchImportSummary(ImportSummary):
     end: date
 
 
-class FromSearchesOptions(Period):
+class FromSearchesOptions(SetOptions, Period):
     sample: Annotated[int, Field(ge=1, le=limits.SET_QUERIES)] | None = None
     """Keep this many queries, drawn in proportion to their counts. The same searches give the same ones."""
     min_count: Annotated[int, Field(ge=1, le=limits.QUERY_COUNT)] | None = None
     """Leave out queries that were asked less often than this."""
-    dry_run: bool = False
-    """Make and show the queries, but store nothing."""
 
 
 class SearchTrendParams(Period):

@@ -93,6 +93,12 @@ class Citation(NamedTuple):
     isbns: list[str]
 
 
+def written_by(connection: Connection, collection_id: int, import_id: int, ids: Iterable[str]) -> set[str]:
+    """Those of the ids whose documents this import wrote last."""
+    statement = select(documents.c.id).where(in_catalogue(collection_id), documents.c.import_id == import_id)
+    return {each for chunk in chunks(ids) for each in connection.scalars(statement.where(documents.c.id.in_(chunk)))}
+
+
 def all_ids(connection: Connection, collection_id: int) -> Iterator[str]:
     statement = select(documents.c.id).where(in_catalogue(collection_id))
     for ids in connection.scalars(statement.execution_options(yield_per=10 * CHUNK)).partitions():

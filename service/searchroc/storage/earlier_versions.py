@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
+    CompoundSelect,
     Connection,
     FromClause,
     Table,
@@ -14,6 +15,7 @@ from sqlalchemy import (
     exists,
     false,
     insert,
+    literal,
     select,
     tuple_,
     update,
@@ -118,6 +120,22 @@ def note_scorable(connection: Connection, collection_id: int) -> None:
 def scored_against_documents_of(connection: Connection, entry: ImportRow) -> Iterator[list[Stored]]:
     """The reports that hold this import's text of their document, a chunk at a time."""
     return stored_reports.all_that(connection, entry.collection_id, *_scored_against(connection, entry, reports))
+
+
+def pass_on_scored_reports(connection: Connection, entry: ImportRow, heir: ImportRow, ids: CompoundSelect[Any]) -> None:
+    """Those scored against the documents with these ids, which are about to become a later import's."""
+    noted = scored_by_import.c
+    for table in (reports, earlier_reports):
+        c = table.c
+        is_noted = exists().where(
+            noted.collection_id == c.collection_id, noted.import_id == heir.id, noted.seq == c.seq
+        )
+        scored = select(c.collection_id, literal(heir.id), c.seq).where(*_scored_against(connection, entry, table))
+        passed = scored.where(c.document_id.in_(ids), ~is_noted).distinct()
+        connection.execute(insert(scored_by_import).from_select(noted.keys(), passed))
+    heirs = select(noted.seq).where(noted.collection_id == entry.collection_id, noted.import_id == heir.id)
+    own = (noted.collection_id == entry.collection_id) & (noted.import_id == entry.id)
+    connection.execute(delete(scored_by_import).where(own, noted.seq.in_(heirs.correlate(None))))
 
 
 def unscore_kept_reports(connection: Connection, entry: ImportRow) -> None:

@@ -2,22 +2,23 @@
 
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, true, update
 
 from searchroc import limits
+from searchroc.schemas.files import IMPORTED
 from searchroc.schemas.reports import LARGEST_IMPORT_ID
-from searchroc.storage import searches
+from searchroc.storage import query_sets, runs, searches
 from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, now_micros
-from searchroc.storage.tables import earlier_documents, earlier_reports, imports, scored_by_import
+from searchroc.storage.tables import earlier_documents, earlier_reports, imports, listed_rows, scored_by_import
 
 # Nobody sees the last three. A draft is a catalogue's import that is not stored yet. It holds earlier versions, and
 # alone may write the spare catalogue. One that will never be stored is abandoned.
-Kind = Literal["reports", "documents", "searches", "searches_draft", "draft", "abandoned"]
+Kind = Literal["reports", "documents", "searches", "query_set", "run", "searches_draft", "draft", "abandoned"]
 
 _UNDO_MICROS = limits.UNDO_DAYS * MICROS_A_DAY
 # Each step renews a draft's `imported_at`. Taking a slow import for dead only makes it start again.
 _DEAD_AFTER_MICROS = 30_000_000
-_STORED = select(imports).where(imports.c.kind.in_(["reports", "documents", "searches"]))
+_STORED = select(imports).where(imports.c.kind.in_(IMPORTED))
 
 
 class ImportRow(NamedTuple):
@@ -34,6 +35,9 @@ class ImportRow(NamedTuple):
     removed: int
     is_kept: bool
     undone_at: int | None
+    query_set: str | None
+    engine: str | None
+    repeats_all_up_to: int | None
 
     @property
     def undoable_until(self) -> int | None:
@@ -49,7 +53,7 @@ def begin(
     draft: ImportRow | None = None,
     **described: str | None,
 ) -> ImportRow:
-    """`described` gives the `key_id`, `label` and `format`. The counts follow by `change`."""
+    """`described` gives the `key_id`, `label`, `format` and the like. The counts follow by `change`."""
     statement = (update(imports).where(imports.c.id == draft.id) if draft else insert(imports)).values(
         collection_id=collection.id,
         kind=kind,
@@ -125,11 +129,11 @@ def page(connection: Connection, collection_id: int, *, before: int | None, limi
     return [ImportRow(*row) for row in connection.execute(statement.limit(limit))]
 
 
-def count_later(connection: Connection, entry: ImportRow) -> int:
-    """Of the same kind, and not undone."""
+def undoable(connection: Connection, collection_id: int, kind: Kind, *, after: int = 0) -> list[ImportRow]:
+    """The earliest first."""
     c = imports.c
-    same_kind = select(func.count()).where(c.collection_id == entry.collection_id, c.kind == entry.kind)
-    return connection.execute(same_kind.where(c.id > entry.id, c.undone_at.is_(None))).scalar_one()
+    statement = select(imports).where(c.collection_id == collection_id, c.kind == kind, c.id > after, c.is_kept)
+    return [ImportRow(*row) for row in connection.execute(statement.order_by(c.id))]
 
 
 def past_undoing(connection: Connection, collection_id: int) -> list[ImportRow]:
@@ -141,9 +145,17 @@ def past_undoing(connection: Connection, collection_id: int) -> list[ImportRow]:
 
 
 def drop_kept_rows(connection: Connection, entry: ImportRow) -> None:
-    for column in (earlier_reports.c.replaced_by, earlier_documents.c.replaced_by, scored_by_import.c.import_id):
+    if replaced := query_sets.replaced_by(connection, entry.collection_id, entry.id):
+        runs.remove_with_set(connection, replaced)
+    kept = earlier_reports.c.replaced_by, earlier_documents.c.replaced_by
+    for column in (*kept, scored_by_import.c.import_id, listed_rows.c.import_id):
         table = column.table
         connection.execute(delete(table).where(table.c.collection_id == entry.collection_id, column == entry.id))
     if entry.kind == "searches":
         searches.drop_repeats(connection, entry.collection_id, entry.id)
     change(connection, entry, is_kept=False)
+
+
+def mark_undone(connection: Connection, entry: ImportRow) -> None:
+    drop_kept_rows(connection, entry)
+    change(connection, entry, undone_at=now_micros())

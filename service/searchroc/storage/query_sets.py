@@ -18,6 +18,8 @@ class SetRow(NamedTuple):
     size: int
     known_items: int
     created_at: int
+    import_id: int | None
+    replaced_by: int | None
 
 
 class QueryRow(NamedTuple):
@@ -30,15 +32,27 @@ class QueryRow(NamedTuple):
     skipped: bool = False
 
 
-def find_all(connection: Connection, collection: CollectionRow) -> list[SetRow]:
+def find_all(connection: Connection, collection: CollectionRow, *, replaced: bool = False) -> list[SetRow]:
+    """With `replaced`, also those that are kept only for an undo."""
     statement = select(query_sets).where(query_sets.c.collection_id == collection.id).order_by(query_sets.c.name)
-    return [SetRow(*row) for row in connection.execute(statement)]
+    return [SetRow(*row) for row in connection.execute(statement) if replaced or row.replaced_by is None]
+
+
+def made_by(connection: Connection, collection_id: int, import_id: int) -> SetRow | None:
+    return _first(connection, collection_id, query_sets.c.import_id == import_id)
+
+
+def replaced_by(connection: Connection, collection_id: int, import_id: int) -> SetRow | None:
+    return _first(connection, collection_id, query_sets.c.replaced_by == import_id)
+
+
+def _first(connection: Connection, collection_id: int, which: ColumnElement[bool]) -> SetRow | None:
+    row = connection.execute(select(query_sets).where(query_sets.c.collection_id == collection_id, which)).first()
+    return None if row is None else SetRow(*row)
 
 
 def find_if_any(connection: Connection, collection: CollectionRow, name: str) -> SetRow | None:
-    statement = select(query_sets).where(query_sets.c.collection_id == collection.id, query_sets.c.name == name)
-    row = connection.execute(statement).first()
-    return None if row is None else SetRow(*row)
+    return _first(connection, collection.id, query_sets.c.name == name)
 
 
 def find(connection: Connection, collection: CollectionRow, name: str) -> SetRow:
@@ -69,10 +83,12 @@ def skipped_positions(connection: Connection, query_set: SetRow) -> list[int]:
     return sorted(connection.scalars(statement))
 
 
-def create(connection: Connection, collection: CollectionRow, name: str, queries: Sequence[QueryRow]) -> SetRow:
+def create(
+    connection: Connection, collection: CollectionRow, name: str, queries: Sequence[QueryRow], import_id: int
+) -> SetRow:
     known_items = sum(query.wanted is not None for query in queries)
     values = {"collection_id": collection.id, "name": name, "size": len(queries), "known_items": known_items}
-    connection.execute(insert(query_sets).values(created_at=now_micros(), **values))
+    connection.execute(insert(query_sets).values(created_at=now_micros(), import_id=import_id, **values))
     created = find(connection, collection, name)
     rows = [
         (collection.id, created.id, position, query, query_id, searches, wanted and pack_content(wanted), kind, skipped)
@@ -80,6 +96,18 @@ def create(connection: Connection, collection: CollectionRow, name: str, queries
     ]
     insert_rows(connection, set_queries, rows)
     return created
+
+
+def pass_on(connection: Connection, query_set: SetRow, import_id: int) -> None:
+    connection.execute(update(query_sets).where(query_sets.c.id == query_set.id).values(import_id=import_id))
+
+
+def set_replaced_by(connection: Connection, query_set: SetRow, import_id: int | None) -> None:
+    """A replaced set frees its name, for one with a space, which no caller can give. None brings it back."""
+    name = query_set.name.partition(" ")[0] + ("" if import_id is None else f" {query_set.id}")
+    connection.execute(
+        update(query_sets).where(query_sets.c.id == query_set.id).values(name=name, replaced_by=import_id)
+    )
 
 
 def remove(connection: Connection, query_set: SetRow) -> None:

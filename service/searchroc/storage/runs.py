@@ -15,8 +15,9 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, i
 from searchroc.errors import Conflict, NotFound
 from searchroc.storage.bulk import chunks, insert_rows
 from searchroc.storage.query_sets import SetRow
-from searchroc.storage.rows import CollectionRow
-from searchroc.storage.tables import run_answers, run_rankings, runs
+from searchroc.storage.query_sets import remove as remove_set
+from searchroc.storage.rows import CollectionRow, now_micros
+from searchroc.storage.tables import imports, query_sets, run_answers, run_rankings, runs
 
 BLOCK = 16  # queries whose answers are compressed together; stored data depends on it
 _FAILED = -1  # in place of a length
@@ -145,13 +146,21 @@ class RunRow(NamedTuple):
     failed_queries: int
     depth: int
     retired: bool
+    import_id: int | None
 
 
 def find(connection: Connection, collection: CollectionRow, run_id: str) -> RunRow:
-    row = connection.execute(select(runs).where(runs.c.collection_id == collection.id, runs.c.id == run_id)).first()
+    in_use = exists().where(query_sets.c.id == runs.c.set_id, query_sets.c.replaced_by.is_(None))
+    statement = select(runs).where(runs.c.collection_id == collection.id, runs.c.id == run_id, in_use)
+    row = connection.execute(statement).first()
     if row is None:
         raise NotFound(f"collection {collection.name!r} has no run {run_id!r}; `searchroc runs list` shows the ids")
     return RunRow(*row)
+
+
+def made_by(connection: Connection, collection_id: int, import_id: int) -> RunRow:
+    statement = select(runs).where(runs.c.collection_id == collection_id, runs.c.import_id == import_id)
+    return RunRow(*connection.execute(statement).one())
 
 
 def find_all(connection: Connection, query_set: SetRow, engine: str | None = None) -> list[RunRow]:
@@ -191,7 +200,14 @@ def answers_of(connection: Connection, run: RunRow, positions: Iterable[int]) ->
 
 
 def create(
-    connection: Connection, query_set: SetRow, packed: PackedRun, *, run_id: str | None, engine: str, ran_at: int
+    connection: Connection,
+    query_set: SetRow,
+    packed: PackedRun,
+    *,
+    run_id: str | None,
+    engine: str,
+    ran_at: int,
+    import_id: int,
 ) -> RunRow:
     taken = select(runs.c.seq).where(runs.c.collection_id == query_set.collection_id, runs.c.id == run_id)
     if connection.scalar(taken) is not None:
@@ -204,6 +220,7 @@ def create(
         id=run_id or f"run-{secrets.token_hex(6)}",
         engine=engine,
         ran_at=ran_at,
+        import_id=import_id,
         retired=connection.scalar(select(exists().where(of_engine, runs.c.retired))),
         **rankings.counts(),
     )
@@ -232,9 +249,18 @@ def retire(connection: Connection, collection: CollectionRow, engine: str, *, re
 
 
 def remove(connection: Connection, run: RunRow) -> None:
+    """That undoes its import."""
+    own = update(imports).where(imports.c.id == run.import_id)
+    connection.execute(own.values(is_kept=False, undone_at=now_micros()))
     for table in (run_answers, run_rankings):
         connection.execute(delete(table).where(_of(table, run)))
     connection.execute(delete(runs).where(runs.c.seq == run.seq))
+
+
+def remove_with_set(connection: Connection, query_set: SetRow) -> None:
+    for run in find_all(connection, query_set):
+        remove(connection, run)
+    remove_set(connection, query_set)
 
 
 def _in(query_set: SetRow) -> ColumnElement[bool]:

@@ -33,6 +33,8 @@ from searchroc.storage.bulk import insert_rows
 from searchroc.storage.catalogue_sides import id_in_use, in_catalogue, in_spare, spare_id
 from searchroc.storage.imports import ImportRow
 from searchroc.storage.leftovers import LargeWrite, deletion, insertion
+from searchroc.storage.repeats import Repeats
+from searchroc.storage.rows import CollectionRow
 from searchroc.storage.staging import index_ids
 from searchroc.storage.tables import VERSION, Opaque, documents, earlier_documents, removed_documents, reports
 
@@ -97,6 +99,10 @@ class StagedDocuments:
             select(func.count(), func.count().filter(c.is_stored), func.count(c.content))
         ).one()
         return Changes(created=total - stored, replaced=stored - (total - written), removed=total - written)
+
+    def repeats(self, collection: CollectionRow, changes: Changes) -> Repeats:
+        is_most = 2 * (self.rows_read - changes.created) > collection.document_count
+        return Repeats(self._connection, "documents", collection.id, _staged, is_most=is_most)
 
     def count_awaited(self, collection_id: int) -> int:
         """The pending reports that name these documents."""

@@ -36,6 +36,7 @@ from sqlalchemy.exc import OperationalError
 from searchroc.storage.bulk import CHUNK, chunks, insert_rows
 from searchroc.storage.database import Database
 from searchroc.storage.descriptors import terms_used_by
+from searchroc.storage.repeats import Repeats
 from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.reports import page
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored, pack_content, unpack_content
@@ -183,6 +184,14 @@ class StagedReports:
         for chunk in chunks(pairs, CHUNK // 2):
             rows = self._fetch([position for pair in chunk for position in pair])
             yield [(Stored(first, rows[first]), Stored(second, rows[second])) for first, second in chunk]
+
+    def repeats(self, collection: CollectionRow) -> Repeats:
+        """Before the rows that are stored already are dropped."""
+        stored = collection.scored_count + collection.pending_count
+        known = exists().where(reports.c.collection_id == collection.id, reports.c.id == _reports.c.id)
+        counting = select(func.count()).select_from(_reports).where(known)
+        is_most = 0 < stored < 2 * self._positions and 2 * self._connection.execute(counting).scalar_one() > stored
+        return Repeats(self._connection, "reports", collection.id, _reports, is_most=is_most)
 
     def already_stored(self, collection_id: int) -> Iterator[list[Stored]]:
         """The rows whose id the collection has, with their positions, a chunk at a time."""

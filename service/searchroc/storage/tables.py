@@ -5,7 +5,7 @@ row lock, which already rules out orphans, and a check for each row would slow i
 A table with a `collection_id` is emptied of a collection's rows when that collection is deleted.
 
 
-A report or a document carries the `import_id` of the import that last wrote it. So nothing is kept for the rows that
+A report or a document carries the `import_id` of the import that last wrote it. So nothing is copied of the rows that
 an import creates or leaves alone, only the earlier versions of those that it replaces or removes.
 """
 
@@ -190,9 +190,13 @@ imports = Table(
     Column("created", BigInteger, nullable=False),
     Column("replaced", BigInteger, nullable=False),
     Column("removed", BigInteger, nullable=False),
-    # Whether the three tables below still hold its rows.
+    # Whether the tables below still hold its rows.
     Column("is_kept", Boolean, nullable=False),
     Column("undone_at", BigInteger),
+    Column("query_set", Text),  # the name of the set that it made, or that its run is of
+    Column("engine", Text),
+    # Its file held every row of the imports up to this one, but for `listed_rows`. If null, it held only those.
+    Column("repeats_all_up_to", Integer),
     Index("imports_collection", "collection_id", "id"),
     sqlite_autoincrement=True,  # an old id must never undo a new import
 )
@@ -223,6 +227,16 @@ earlier_documents = Table(
     sqlite_with_rowid=False,
 )
 
+# The ids of stored rows that an import's file repeated, or of those that it omitted; see `storage.repeats`.
+listed_rows = Table(
+    "listed_rows",
+    metadata,
+    Column("collection_id", Integer, primary_key=True),
+    Column("import_id", Integer, primary_key=True),
+    Column("id", Opaque, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
 # The pending reports that an import of documents scored.
 scored_by_import = Table(
     "scored_by_import",
@@ -243,6 +257,8 @@ query_sets = Table(
     Column("size", Integer, nullable=False),
     Column("known_items", Integer, nullable=False),
     Column("created_at", BigInteger, nullable=False),
+    Column("import_id", Integer),
+    Column("replaced_by", Integer),  # an import, for whose undo it is kept with its runs, hidden
     UniqueConstraint("collection_id", "name", name="query_sets_name"),
     sqlite_autoincrement=True,  # a set whose queries change gets a new id, so an id may key a cache
 )
@@ -278,6 +294,7 @@ runs = Table(
     Column("failed_queries", Integer, nullable=False),
     Column("depth", Integer, nullable=False),
     Column("retired", Boolean, nullable=False, server_default=false()),  # alike for all of an engine's runs
+    Column("import_id", Integer),
     Index("runs_id", "collection_id", "id", unique=True),
     Index("runs_set", "collection_id", "set_id", "ran_at"),
     sqlite_autoincrement=True,

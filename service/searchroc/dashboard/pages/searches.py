@@ -7,7 +7,6 @@ from fastapi import Response
 from searchroc import limits
 from searchroc.dashboard.forms import Form, option_fields, post
 from searchroc.dashboard.page import page
-from searchroc.dashboard.pages.uploads import label_of
 from searchroc.dashboard.routing import download_headers, get
 from searchroc.dashboard.run_choice import OneSet
 from searchroc.dashboard.view import Context, View, filled_in, page_path, parse
@@ -45,7 +44,7 @@ def upload_page(_view: View) -> Context:
 
 @post(page_path("{name}", "upload-searches"), "judge", upload_page, heavy=True)
 def upload_searches(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    options = form.read(SearchImportOptions, dry_run=form.is_preview, label=label_of(form))
+    options = form.read(SearchImportOptions, dry_run=form.is_preview, label=form.label)
     clicks = form.file("clicks") if "clicks" in form.files else None
     return {"summary": import_search_file(request.service, name, options, form.file("file"), clicks, request.caller)}
 
@@ -58,4 +57,4 @@ def set_page(_view: View) -> Context:
 @post(page_path("{name}", "from-searches"), "judge", set_page, heavy=True)
 def make_set(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
     set_name, options = form.read(OneSet).query_set, form.read(FromSearchesOptions, dry_run=form.is_preview)
-    return {"summary": queries_from_searches(request.service, name, set_name, options)}
+    return {"summary": queries_from_searches(request.service, name, set_name, options, request.caller)}

@@ -7,23 +7,18 @@ from fastapi import Response
 from searchroc.dashboard.forms import Form, option_fields, post, see_other
 from searchroc.dashboard.page import page
 from searchroc.dashboard.phrases import minute
-from searchroc.dashboard.run_choice import OneSet
+from searchroc.dashboard.run_choice import OneRunById, OneSet
 from searchroc.dashboard.view import Context, View, page_path
 from searchroc.evaluation.known_items.making import make_known_items
 from searchroc.evaluation.query_imports import import_query_file
 from searchroc.evaluation.query_sets import list_query_sets
 from searchroc.evaluation.run_imports import import_run_file
 from searchroc.evaluation.runs import accept_run, list_runs
-from searchroc.schemas.base import Identifier, Input
 from searchroc.schemas.query_sets import KnownItemOptions, QueryImportOptions
 from searchroc.schemas.runs import RunImportOptions, RunListOptions
 from searchroc.web.context import RequestContext
 
 _LATEST_RUNS = 20
-
-
-class _OneRun(Input):
-    run: Identifier
 
 
 @page("upload-queries", {}, shows="other", form_for="staff")
@@ -33,8 +28,11 @@ def queries_page(_view: View) -> Context:
 
 @post(page_path("{name}", "upload-queries"), "judge", queries_page, heavy=True)
 def upload_queries(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    set_name, options = form.read(OneSet).query_set, form.read(QueryImportOptions, dry_run=form.is_preview)
-    return {"summary": import_query_file(request.service, name, set_name, options, form.file("file"))}
+    set_name, options = (
+        form.read(OneSet).query_set,
+        form.read(QueryImportOptions, dry_run=form.is_preview, label=form.label),
+    )
+    return {"summary": import_query_file(request.service, name, set_name, options, form.file("file"), request.caller)}
 
 
 @page("known-items", {}, shows="other", form_for="staff")
@@ -45,7 +43,7 @@ def known_items_page(_view: View) -> Context:
 @post(page_path("{name}", "known-items"), "judge", known_items_page, heavy=True)
 def known_items(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
     set_name, options = form.read(OneSet).query_set, form.read(KnownItemOptions, dry_run=form.is_preview)
-    return {"summary": make_known_items(request.service, name, set_name, options)}
+    return {"summary": make_known_items(request.service, name, set_name, options, request.caller)}
 
 
 @page("upload-run", {}, shows="other", form_for="staff")
@@ -58,11 +56,14 @@ def run_page(view: View) -> Context:
 
 @post(page_path("{name}", "upload-run"), "judge", run_page, heavy=True)
 def upload_run(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    set_name, options = form.read(OneSet).query_set, form.read(RunImportOptions, dry_run=form.is_preview)
-    return {"summary": import_run_file(request.service, name, set_name, options, form.file("file"))}
+    set_name, options = (
+        form.read(OneSet).query_set,
+        form.read(RunImportOptions, dry_run=form.is_preview, label=form.label),
+    )
+    return {"summary": import_run_file(request.service, name, set_name, options, form.file("file"), request.caller)}
 
 
 @post(page_path("{name}", "accept-run"), "judge", run_page)
 def accept(request: RequestContext, form: Form, name: str) -> Response:
-    run = accept_run(request.service, name, form.read(_OneRun).run)
+    run = accept_run(request.service, name, form.read(OneRunById).run)
     return see_other(None, f"The run of {minute(run.ran_at)} is accepted. “{run.engine}” is checked against it.")

@@ -10,7 +10,7 @@ from searchroc.imports.reports import import_report_file
 from searchroc.imports.undo import list_imports, undo_import
 from searchroc.limits import UNDO_DAYS
 from searchroc.schemas.base import Input
-from searchroc.schemas.files import DocumentImportOptions, ReportImportOptions, UndoParams
+from searchroc.schemas.files import IMPORTED, DocumentImportOptions, ReportImportOptions, UndoParams
 from searchroc.schemas.reports import ImportId, PageParams
 from searchroc.web.context import RequestContext
 
@@ -22,7 +22,7 @@ def catalogue_page(_view: View) -> Context:
 
 @post(page_path("{name}", "upload-catalogue"), "manage", catalogue_page, heavy=True)
 def upload_catalogue(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    options = form.read(DocumentImportOptions, dry_run=form.is_preview, label=label_of(form))
+    options = form.read(DocumentImportOptions, dry_run=form.is_preview, label=form.label)
     return {"summary": import_document_file(request.service, name, options, form.file("file"), request.caller)}
 
 
@@ -33,15 +33,11 @@ def judgements_page(_view: View) -> Context:
 
 @post(page_path("{name}", "upload-judgements"), "judge", judgements_page, heavy=True)
 def upload_judgements(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    options = form.read(ReportImportOptions, dry_run=form.is_preview, label=label_of(form))
+    options = form.read(ReportImportOptions, dry_run=form.is_preview, label=form.label)
     topics, run = (form.file(part) if part in form.files else None for part in ("topics", "run"))
     return {
         "summary": import_report_file(request.service, name, options, form.file("file"), topics, run, request.caller)
     }
-
-
-def label_of(form: Form) -> str | None:
-    return form.fields.get("label") or (form.files["file"].filename if "file" in form.files else None)
 
 
 _PAGE_SIZE = 20
@@ -53,7 +49,7 @@ class _OneImport(Input):
 
 @page("imports", {"cursor": PageParams}, shows="other")
 def imports_page(view: View) -> Context:
-    return {"answer": view.ask(list_imports, limit=_PAGE_SIZE), "days": UNDO_DAYS}
+    return {"answer": view.ask(list_imports, limit=_PAGE_SIZE), "days": UNDO_DAYS, "nouns": IMPORTED}
 
 
 @post(page_path("{name}", "imports"), "judge", imports_page, heavy=True)

@@ -10,6 +10,7 @@ from itertools import chain, islice, zip_longest
 
 from sqlalchemy import Connection
 
+from searchroc.access.keys import LOCAL_OPERATOR, Caller
 from searchroc.descriptors.tokens import isbn_13
 from searchroc.descriptors.wordings import wording_of
 from searchroc.errors import InvalidInput
@@ -17,6 +18,7 @@ from searchroc.evaluation.known_items import kinds as habits
 from searchroc.evaluation.known_items.kinds import KINDS, Draft, Item, plain_words
 from searchroc.evaluation.query_sets import save_made_set
 from searchroc.formats.catalogue.details import without_sorting_marks
+from searchroc.imports.undo_sets import KNOWN_ITEMS
 from searchroc.schemas.base import Note
 from searchroc.schemas.query_sets import KnownItemOptions, MadeQuerySet
 from searchroc.service import Service
@@ -83,7 +85,9 @@ def _fitted_by_title(root: _Node, record: Citation) -> Iterator[Draft]:
 _FEWEST_SAMPLED = 5_000  # enough to find the records of a kind that only one in a hundred allows
 
 
-def make_known_items(service: Service, name: str, set_name: str, options: KnownItemOptions) -> MadeQuerySet:
+def make_known_items(
+    service: Service, name: str, set_name: str, options: KnownItemOptions, caller: Caller = LOCAL_OPERATOR
+) -> MadeQuerySet:
     """The same catalogue gives the same queries."""
     with service.database.reading() as connection:
         collection = collections.find(connection, name)
@@ -105,7 +109,7 @@ def make_known_items(service: Service, name: str, set_name: str, options: KnownI
         )
     queries = [QueryRow(draft.query, None, None, sorted(draft.wanted), kind) for kind, _, draft in chosen]
     notes = _notes(queries, options.size, records=len({item.chance for _, item, _ in chosen}))
-    return save_made_set(service, name, set_name, queries, notes, dry_run=options.dry_run)
+    return save_made_set(service, name, set_name, queries, notes, options, caller, format=KNOWN_ITEMS)
 
 
 def _chance(document_id: str) -> int:
