@@ -17,7 +17,7 @@ demo: $(VENV)/.runtime-installed ## Start the service with a simulated collectio
 
 install: $(VENV)/.dev-installed ## Install the service and the development tools
 
-install-semantic: install ## Also install the embedding library, so that its tests run
+install-semantic: install ## Also install what tuning and scoring need, so that their tests run
 	@$(INSTALL) --editable '.[semantic]'
 
 test: install ## Run the quick tests
@@ -27,7 +27,7 @@ test: install ## Run the quick tests
 test-all: install ## Run the slow tests too
 	$(BIN)/pytest -n 2 --dist worksteal
 
-test-engines: install ## Test against real Solr, OpenSearch, Zebra and Meilisearch
+test-engines: install-semantic ## Test against real Solr, OpenSearch, Zebra and Meilisearch
 	@test -n "$$SEARCHROC_REFERENCE_DATA" || { echo "Set SEARCHROC_REFERENCE_DATA: see docs/architecture.md" >&2; exit 1; }
 	engines=$$(tests/install-engines.sh $(ENGINES) zebra meilisearch solr opensearch) && PATH="$$PATH:$$engines" \
 		SEARCHROC_TEST_REQUIRE_ALL=1 $(BIN)/pytest -m '' tests/engines/real
@@ -38,7 +38,7 @@ lint: install ## Check style, types and layers
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: install ## Measure speed
+benchmark: install-semantic ## Measure speed
 	$(BIN)/python -m tests.benchmarks.speed
 
 calibration: install ## Measure how often intervals and tests are right

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from functools import cached_property, partial
 from importlib.metadata import version
 
-from tests.benchmarks.speed import analyses, asking, catalogue, everyday, growth, intake, runs, searches
+from tests.benchmarks.speed import analyses, asking, catalogue, everyday, growth, intake, runs, searches, tuning
 from tests.benchmarks.speed.bench import ReportBench
 from tests.benchmarks.speed.tables import duration, side_by_side, targets_heading
 from tests.benchmarks.speed.timing import seconds_of
@@ -74,6 +74,7 @@ PARTS = {
     "sqlite": lambda session: _intake(session.reports, "SQLite", 0.2),
     "runs": lambda session: runs.runs(session.sized(10_000)),
     "meilisearch": lambda session: asking.asking(session.sized(10_000)),
+    "tune": lambda session: tuning.tuning(session.sized(60)),
     "marc": lambda session: catalogue.marc(session.sized(500_000)),
     "postgresql": _on_postgresql,
     "catalogue": lambda session: catalogue.catalogue(session.sized(2_000_000)),
@@ -81,7 +82,7 @@ PARTS = {
     "ten-million": _ten_million,
     "ten-million-searches": lambda session: searches.searches(session.sized(10_000_000)),
 }
-PROGRAMS = {"meilisearch": "meilisearch", "postgresql": "initdb"}
+PROGRAMS = {"meilisearch": "meilisearch", "tune": "solr", "postgresql": "initdb"}
 
 
 def main():
