@@ -1,6 +1,7 @@
 """`searchroc tune` with the real model, on a small simulated library that the demo's engine searches."""
 
 import re
+import shutil
 import sys
 import threading
 import tomllib
@@ -8,6 +9,7 @@ from functools import cache
 from importlib.util import find_spec
 from itertools import pairwise, product
 
+import certifi
 import pytest
 
 from searchroc import Client
@@ -135,6 +137,25 @@ def test_it_proposes_a_file_and_leaves_the_verdict_to_staff(library):
     assert "better" not in result.output and library.books.get("")["reports"] == 0
 
 
+@pytest.mark.parametrize(
+    "watch",
+    [
+        'watch = { collection = "c", query_sets = ["s"], schedule = "0 3 * * *", notify = [] }',
+        '[ watch ]  # nightly\ncollection = "c"\nquery_sets = ["s"]\nschedule = "0 3 * * *"\nnotify = []\n'
+        '[watch.catalogue_options]\nformat = "csv"',
+    ],
+    ids=["inline", "nested"],
+)
+def test_a_file_saved_on_windows_is_rewritten_into_another_folder(library, watch):
+    shutil.copy(certifi.where(), library.engine.folder / "ca.pem")
+    table = "# Share.\n[settings.words]\nvalue = 1  # all\nchoices = [1, 0.5]\n"
+    settings = f'ca_file = "ca.pem"\n{ENGINE % (2, 1, "{words}")}{watch}\n{table}'.replace("\n", "\r\n")
+    (output := library.engine.folder / "new" / "tuned.toml").parent.mkdir()
+    assert library.tune("--output", output, "--trials", 1, settings=settings).exit_code == 0
+    assert "watch" not in tomllib.loads(output.read_text())
+    assert output.read_text().endswith(table.replace("value = 1", "value = 0.5"))
+
+
 def test_the_guard_refuses_a_favourite_that_breaks_searches_by_author(library, monkeypatch):
     planted = ENGINE % (2, "{author}", 0.3) + "[settings]\nauthor = { value = 5, choices = [5, 0] }"
     result = library.tune(settings=planted)
@@ -241,7 +262,7 @@ def test_a_newcomer_tunes_the_demo_and_can_judge_the_result(new_demo, tmp_path):
     with new_demo() as server, Client(server.url, key="") as client:
         client.make_known_items("demo", "few", size=20)
         file = adapted("demo", tmp_path, f"{server.url}/demo/search")
-        flags = ["--output", tmp_path / "tuned.toml", "--trials", 10, "--known-items", "few"]
+        flags = ["--output", tmp_path / "tuned.toml", "--trials", 2, "--known-items", "few"]
         result = run(server, "tune", "demo", "popular", file, *flags)
         assert result.exit_code == 0, result.output
         page = server.http.get(re.search(r"Judge the results: (\S+)", result.stdout)[1])

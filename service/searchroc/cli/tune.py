@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _GUARD_SET = "tuning-guard"
 _LACKING_IDS = 0.05  # an export is always a little older than the index
-_EMPTY_WATCH = re.compile(r"""^[ \t]*(\[\s*["']?watch["']?\s*\]|watch\s*=\s*\{\s*\}).*\n?""", re.MULTILINE)
+_EMPTY_WATCH = re.compile(r"""^[ \t]*(\[\s*["']?watch["']?(\.\w+)?\s*\]|watch\s*=\s*\{\s*\}).*\n?""", re.MULTILINE)
 _NOT_A_LANGUAGE = ("english", "porter", "unicode", "plain", "keyword")
 
 
@@ -86,6 +86,7 @@ def tune(
         guard = tuning.Guard(_known_items(client, collection, known_items), catalogue)
         if model is None:
             _check_is_english(client.get_collection(collection).analyzer, catalogue, guard.queries)
+            model = DEFAULT_MODEL
         say(f"Tuning on {len(tuned_on):,} queries; {len(held_out):,} are held out.")
         fewest = (1 + trials + len(written.settings)) * (len(tuned_on) + 1) + len(guard.queries) + 2 * len(held_out)
         pace = f", and {live.per_second:g} a second" if live.per_second else ""
@@ -97,8 +98,9 @@ def tune(
             circumstances = written.model_dump(mode="json", exclude={"concurrency", "per_second", "timeout", "watch"})
             asked = [[each.query, each.wanted] for each in (*tuned_on, *guard.queries)]
             journal = Journal(progress, [circumstances, collection, model, asked])
-            say(f"Loading {model or DEFAULT_MODEL}", err=True)
-            judge = tuning.ModelJudge(tuned_on, catalogue, Embedder(model or DEFAULT_MODEL))
+            say(f"Loading {model}", err=True)
+            judge = tuning.ModelJudge(tuned_on, catalogue, Embedder(model))
+            say("Asking with the live values, and reading the records that come back", err=True)
             rankings = engine.live_rankings(tuned_on + guard.queries)
             _check_ids(rankings, catalogue)
             client.put_query_set(collection, held_out_set, held_out)
@@ -112,8 +114,11 @@ def tune(
                 values = written.values(tuner.best.values)
                 _write(output, engine_file, _rewritten(text, name, values, engine_file.parent, output.parent))
                 say(f"Wrote {output}.")
-                pair = live, load_engine(output)
-                runs = [store_run(collection, held_out_set, each, held_out, options) for each in pair]
+                runs = [
+                    store_run(collection, held_out_set, live, held_out, options),
+                    # Accepted, or it would be checked against an earlier proposal, and raise an alarm.
+                    store_run(collection, held_out_set, load_engine(output), held_out, options, accept=True),
+                ]
                 for each in runs:
                     say_stored(each)
                 _show_next_steps(client.url, collection, held_out_set, [str(each.id) for each in runs], options)
@@ -212,6 +217,7 @@ def _show_changes(tuner: "Tuner", name: str) -> None:
 
 def _rewritten(text: str, name: str, values: dict[str, "Value"], folder: Path, new_folder: Path) -> str:
     import tomlkit
+    from tomlkit.items import Table
 
     document: Any = tomlkit.parse(text)
     document["name"] = name
@@ -220,7 +226,12 @@ def _rewritten(text: str, name: str, values: dict[str, "Value"], folder: Path, n
     if "ca_file" in document and folder.resolve() != new_folder.resolve():
         document["ca_file"] = str((folder / document["ca_file"]).resolve())
     # A proposal is not to be watched. Deleting the table whole would take the comments above the next one too.
-    document.get("watch", {}).clear()
+    watch = document.get("watch", {})
+    for key in list(watch):
+        if isinstance(watch[key], Table):
+            watch[key].clear()
+        else:
+            del watch[key]
     return _EMPTY_WATCH.sub("", tomlkit.dumps(document))
 
 
