@@ -173,7 +173,7 @@ def fill_solr(search_url, records):
 
 @contextmanager
 def opensearch(records):
-    """Yields the address of an index's search."""
+    """Yields the address of an index's search. A field is unstemmed, and with `.english` stemmed."""
     program, port = need_program("opensearch"), free_port()
     with _scratch_folder() as folder:
         home = Path(program).resolve().parent.parent
@@ -199,6 +199,8 @@ def opensearch(records):
         variables = _java_beside(program) | {"OPENSEARCH_PATH_CONF": str(config), "OPENSEARCH_TMPDIR": str(folder)}
         url = f"http://127.0.0.1:{port}"
         with _serving(command, folder, url, env=variables, user=user) as http:
+            text = {"type": "text", "fields": {"english": {"type": "text", "analyzer": "english"}}}
+            _checked(http.put("/books", json={"mappings": {"properties": {"title": text, "keywords": text}}}))
             lines = "".join(f"{dumps({'index': {'_id': record['id']}})}\n{dumps(record)}\n" for record in records)
             headers = {"Content-Type": "application/x-ndjson"}
             assert not _checked(http.post("/books/_bulk?refresh=true", content=lines, headers=headers))["errors"]

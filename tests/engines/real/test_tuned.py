@@ -10,20 +10,30 @@ from searchroc.engines.asking import ask_all
 from searchroc.engines.engine import load_engine
 from searchroc.schemas.query_sets import QuerySet
 from tests.cli.running import printed, run
-from tests.engines.examples import OPENSEARCH_TUNABLE, SOLR_TUNABLE, adapted
+from tests.engines.examples import adapted
 from tests.support import search_engines
 
-pytestmark = pytest.mark.big_engines
+pytestmark = [pytest.mark.big_engines, pytest.mark.parametrize("engine", ["solr", "opensearch"])]
 
+# What follows a field's name.
+UNSTEMMED, STEMMED = {"solr": "_t", "opensearch": ""}, {"solr": "_txt_en", "opensearch": ".english"}
 HEAVY_TITLES = [("title = { value = 2,", "title = { value = 10,"), ("topic = { value = 1,", "topic = { value = 0.5,")]
-STEMMED = [("title^{title} topic^", "title_txt_en^{title} keywords_txt_en^"), SOLR_TUNABLE[1]]
-STEMMING_OFF = [
-    ("title^{title} topic^", "title_{analysis}^{title} keywords_{analysis}^"),
-    ("[settings]", '[settings]\nanalysis = { value = "t", choices = ["t", "txt_en"] }'),
-    SOLR_TUNABLE[1],
-]
-BEST_FIELD = [("tie = { value = 1,", "tie = { value = 0,")]
 ALL_WORDS = [('mm = { value = "1",', 'mm = { value = "100%",')]
+
+
+def fields(title, subjects):
+    return [("title^", f"title{title}^"), ("topic^", f"keywords{subjects}^")]
+
+
+def poor_start(engine, start):
+    """Each weighs titles twenty times as much as subjects, and counts only the best field."""
+    weights = HEAVY_TITLES + ([("tie = { value = 1,", "tie = { value = 0,")] if engine == "opensearch" else [])
+    if start == "unstemmed":
+        choice = (
+            f'analysis = {{ value = "{UNSTEMMED[engine]}", choices = ["{UNSTEMMED[engine]}", "{STEMMED[engine]}"] }}'
+        )
+        return [*weights, *fields("{analysis}", "{analysis}"), ("[settings]", f"[settings]\n{choice}")]
+    return weights + fields(STEMMED[engine], STEMMED[engine]) + (ALL_WORDS if start == "all words" else [])
 
 
 def held_out_ndcg(server, folder, file):
@@ -48,35 +58,19 @@ def held_out_ndcg(server, folder, file):
     return before, after
 
 
-@pytest.mark.parametrize(
-    ("name", "start", "least_gain"),
-    [
-        pytest.param("solr", STEMMED + ALL_WORDS, 0.08, id="solr, all words"),
-        pytest.param("solr", STEMMING_OFF, 0.08, id="solr, unstemmed"),
-        pytest.param("solr", STEMMED, 0.02, id="solr, only the weights are off"),
-        pytest.param("opensearch", OPENSEARCH_TUNABLE + BEST_FIELD + ALL_WORDS, 0.08, id="opensearch, all words"),
-        pytest.param("opensearch", OPENSEARCH_TUNABLE + BEST_FIELD, 0.02, id="opensearch, only the weights are off"),
-    ],
-)
-def test_a_poor_start_gains_on_cystic_fibrosis(request, sqlite_server, folder, tmp_path, name, start, least_gain):
-    """Every start weighs titles twenty times as much as subjects."""
-    file = adapted(name, tmp_path, request.getfixturevalue(name), start + HEAVY_TITLES)
+@pytest.mark.parametrize(("start", "least_gain"), [("unstemmed", 0.08), ("all words", 0.08), ("only weights", 0.02)])
+def test_a_poor_start_gains_on_cystic_fibrosis(request, sqlite_server, folder, tmp_path, engine, start, least_gain):
+    file = adapted(engine, tmp_path, request.getfixturevalue(engine), poor_start(engine, start))
     before, after = held_out_ndcg(sqlite_server, folder, file)
     assert after >= before + least_gain
 
 
-@pytest.mark.parametrize(
-    ("name", "changes"), [("solr", STEMMED), ("opensearch", OPENSEARCH_TUNABLE)], ids=["solr", "opensearch"]
-)
-def test_a_good_start_is_not_spoilt_on_cranfield(sqlite_server, reference, tmp_path, name, changes):
-    """Its records have only titles, so a second analysis of them stands in for subjects, and gives room to go wrong."""
+def test_a_good_start_is_not_spoilt_on_cranfield(sqlite_server, reference, tmp_path, engine):
+    """Its records have only titles, so the unstemmed ones stand in for subjects, which gives room to go wrong."""
     with (reference / "cranfield" / "documents.csv").open(encoding="utf-8") as file:
-        records = [
-            {"id": row["document_id"], "title": row["title"], "keywords": [row["title"]]}
-            for row in csv.DictReader(file)
-        ]
-    unstemmed = [("keywords_txt_en^", "keywords_t^")] if name == "solr" else []
-    with getattr(search_engines, name)(records) as url:
-        file = adapted(name, tmp_path, url, changes + unstemmed)
+        rows = list(csv.DictReader(file))
+    records = [{"id": row["document_id"], "title": row["title"], "keywords": [row["title"]]} for row in rows]
+    with getattr(search_engines, engine)(records) as url:
+        file = adapted(engine, tmp_path, url, fields(STEMMED[engine], UNSTEMMED[engine]))
         before, after = held_out_ndcg(sqlite_server, reference / "cranfield", file)
     assert after >= before - 0.01
