@@ -21,7 +21,7 @@ from searchroc.stats.cells import Cells
 from searchroc.stats.ranking import StoredScore
 from searchroc.stats.sample import Clustering, Partition, Sample, answers_in, numbers_in, slots_of
 from searchroc.storage import reports
-from searchroc.storage.columns import CLICK, ORIGINS, ColumnStore, Numbering
+from searchroc.storage.columns import CLICK, ORIGINS, READER, ColumnStore, Numbering
 from searchroc.storage.report_details import ReportDetails, read_details
 from searchroc.storage.rows import ReportRow, from_micros, to_micros
 from searchroc.storage.snapshot import Snapshot
@@ -227,6 +227,7 @@ def _select_from(service: Service, snapshot: Snapshot, params: Selection, measur
     if start is not None:
         # A period of `last` leaves out its first instant, so that it and the one before do not overlap.
         earliest = to_micros(start) + bool(params.last)
+    without_runs = params.origin == "reader" and snapshot.run_engines and has_live_readers(snapshot, params.engine)
 
     def rows_of(columns: ColumnStore) -> Rows:
         conditions: list[Bools] = [
@@ -234,6 +235,8 @@ def _select_from(service: Service, snapshot: Snapshot, params: Selection, measur
         ]
         if expiry is not None:
             conditions.append((columns["time"] >= expiry) | (columns["never_expires"] == 1))
+        if without_runs:  # a run's copies of judgements say nothing of how search did that week
+            conditions.append(columns["from_run"] == 0)
         if earliest is not None:
             conditions.append(columns["time"] >= earliest)
         if latest is not None:
@@ -249,6 +252,18 @@ def _select_from(service: Service, snapshot: Snapshot, params: Selection, measur
     return Selected(
         service, snapshot, params, measures, start, end, rows_of(snapshot.scored), rows_of(snapshot.pending)
     )
+
+
+def has_live_readers(snapshot: Snapshot, engine: str | None) -> bool:
+    """Whether any reader's answer came otherwise than with an imported run."""
+
+    def holds_any(columns: ColumnStore) -> bool:
+        answered = (columns["from_run"] == 0) & (columns["origin"] == READER)
+        if engine is not None:
+            answered &= columns["engine"] == snapshot.engines.get(engine, -1)
+        return bool(answered.any())
+
+    return holds_any(snapshot.scored) or holds_any(snapshot.pending)
 
 
 def details_of(service: Service, name: str) -> ReportDetails:

@@ -35,7 +35,7 @@ class Selection(Period):
     max_rank: Rank | None = None
     """Only reports with a rank up to this."""
     origin: Origin | None = None
-    """Only readers' reports, or only staff judgements. Both, unless given; `trend` and `check` take the readers'."""
+    """Whose answers count. All but clicks, unless given; `trend`, `check` and `queries` take the readers'."""
     dimensions: Dimensions | None = None
     """Another N than the collection's."""
 

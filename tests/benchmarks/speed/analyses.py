@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from searchroc.stats.cells import distinct_cells
 from searchroc.stats.measures import BOUZA_LI_MEASURES, MEASURES, RIFQI_MEASURES
+from tests.benchmarks.speed.bench import Bench
 from tests.benchmarks.speed.tables import faster, megabytes, target_row, targets_heading
 from tests.benchmarks.speed.timing import median_seconds, peak_bytes, timed
 from tests.benchmarks.speed.workload import ENGINES, WORDS
@@ -89,7 +90,7 @@ def ranking(bench):
     theirs, by_query = median_seconds(evaluate, 3), evaluate()
     idle = bench.restart()
     bench.collection.get("engines")
-    faster("`engines`", bench.time("engines", 5), "pytrec_eval, the same four metrics", theirs, 2)
+    faster("`engines`", bench.time("engines", 5), "pytrec_eval, the same four metrics", theirs, 3)
     peak = peak_bytes(bench.server) - idle
     target_row("Its peak above idle, from a start", megabytes(peak), "< 150 MB", met=peak < 150e6)
     for engine in bench.collection.get("engines", **bench.imported)["engines"]:
@@ -98,6 +99,33 @@ def ranking(bench):
     for route in ("mismatches", "synonyms"):
         faster(f"`{route}`", bench.time(route, 5), "the same call", theirs, 4)
     faster("One query's page", query_page_seconds(bench, 5), "the same call", theirs, 4)
+    _graded_ranking(bench.size // 20)
+
+
+def _graded_ranking(queries):
+    """One engine, whose ten results for each query have their own records, scores and staff grades."""
+    random = np.random.default_rng(0)
+    grades, scores = random.integers(0, 4, (queries, 10)).tolist(), (-np.sort(random.random((queries, 10)))).tolist()
+    qrels, run = (
+        {f"q{query}": {f"d{query}-{at}": each for at, each in enumerate(row)} for query, row in enumerate(table)}
+        for table in (grades, scores)
+    )
+    evaluator = pytrec_eval.RelevanceEvaluator(qrels, set(_TREC_NAMES.values()))
+    theirs, by_query = median_seconds(lambda: evaluator.evaluate(run), 3), evaluator.evaluate(run)
+    rows = (
+        f"{query},words,{record},{rank},{run[query][record]},live,{grade}\n"
+        for query, own in qrels.items()
+        for rank, (record, grade) in enumerate(own.items(), 1)
+    )
+    with Bench([{"query": "q0", "document": "words", "relevant": True, "engine": "live", "rank": 1}]) as bench:
+        bench.collection.import_file(
+            "query,document,document_id,rank,score,engine,grade\n" + "".join(rows), min_grade=1
+        )
+        (engine,) = bench.collection.get("engines")["engines"]
+        for ours, name in _TREC_NAMES.items():
+            assert isclose(engine[ours], fmean(each[name] for each in by_query.values()))
+        label = f"`engines`, {queries:,} graded queries with their own records"
+        faster(label, bench.time("engines", 5), "pytrec_eval on those", theirs, 3)
 
 
 def query_page_seconds(bench, repeats):

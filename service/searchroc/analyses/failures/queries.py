@@ -5,7 +5,7 @@ import numpy as np
 from searchroc.analyses.cautions.selection import selection_notes
 from searchroc.analyses.failures.answered import page_of_rows
 from searchroc.analyses.failures.judged import SelectedReports, was_shown
-from searchroc.analyses.selection import select_all
+from searchroc.analyses.selection import has_live_readers, select_all
 from searchroc.formats.exports import write_items
 from searchroc.reports.filters import cursor_position, next_cursor
 from searchroc.schemas.base import Note
@@ -15,14 +15,14 @@ from searchroc.service import Service
 from searchroc.stats.arrays import tally
 from searchroc.stats.inference import critical_value, wilson_bounds
 from searchroc.stats.sample import answers_in, numbers_in, slots_of
-from searchroc.storage.columns import NOBODY, READER
+from searchroc.storage.columns import NOBODY
 from searchroc.storage.rows import unpack_content
 
 
 def failing_queries(service: Service, name: str, params: QueryParams) -> FailingQueries:
     chosen = select_all(service, name, params)
     # Staff grade what a test gives them, so their noes would pass for queries that readers ask and that fail.
-    if params.origin is None and (chosen.column_with_pending("origin") == READER).any():
+    if params.origin is None and has_live_readers(chosen.snapshot, params.engine):
         chosen = chosen.with_params(origin="reader")
     reports = SelectedReports.of(chosen)
     selected, first = reports.selected, cursor_position(params)
