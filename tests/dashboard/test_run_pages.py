@@ -57,7 +57,7 @@ def test_unjudged_change_leads_to_judging_and_names_no_route(sqlite_server):
     post_run(collection, "live", {"rice": ["a"], "coral": ["b"]}, ran_at=YESTERDAY)
     post_run(collection, "live", {"rice": ["c"], "coral": ["d"]})
     text = page_words(collection, "/engine", query_set="set", run="live")
-    assert "Judge up to 4 results" in text and "Judge what changed" in text and "to-judge" not in text
+    assert "judgements do not tell" in text and "Judge what changed" in text and "to-judge" not in text
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from searchroc.schemas.parameters import CheckParams
 from searchroc.schemas.run_parameters import RunCheckParams
 from searchroc.schemas.run_verdicts import RunCheck
 
-EXIT_STATUS = {"ok": 0, "silent": 1, "degraded": 2, "insufficient_data": UNKNOWN}
+EXIT_STATUS = {"ok": 0, "silent": 1, "degraded": 2, "insufficient_data": UNKNOWN, "retired": 0}
 
 
 @contextmanager
@@ -62,7 +62,7 @@ def check(collection: str, query_set: str | None, quiet: bool, as_json: bool, **
     gives the status silent. That check takes only --engine, --k, --unjudged, --max-change, --max-silence and
     --false-alarm-rate.
 
-    Exits with 0 for ok, 1 for silent, 2 for degraded, and 3 for insufficient data, no answer or a mistake.
+    Exits with 0 for ok or retired, 1 for silent, 2 for degraded, and 3 for insufficient data, no answer or a mistake.
     """
     from searchroc.outgoing_http import within
 
@@ -78,7 +78,7 @@ def check(collection: str, query_set: str | None, quiet: bool, as_json: bool, **
             answer = within(timeout, ask)  # with its retries, since a monitor takes a late plugin for a fault
         except TimeoutError:
             raise click.ClickException(f"{client.url} did not answer within {timeout} s (--timeout)") from None
-    if not (quiet and answer.status == "ok"):
+    if not (quiet and EXIT_STATUS[answer.status] == 0):
         if as_json:
             say_json(answer)
         else:

@@ -86,6 +86,10 @@ def figure_lines(run: RunFigures) -> Iterator[str]:
         judged = "" if run.judged is None else f"; {percent(run.judged)} of all top results are judged"
         queries = counted(run.judged_queries, "query", "queries")
         yield f"nDCG in the top {run.k} is {run.ndcg:.3f}{interval}, over the {queries} judged in full{judged}."
+    if run.empty and run.empty_searches is not None:
+        yield f"{percent(run.empty)} of the queries found nothing: {percent(run.empty_searches)} of the searches."
+    if run.retired:
+        yield f"{run.engine} is retired, so it raises no alarm. `searchroc runs retire --undo` brings it back."
     if run.latency:
         yield f"Half the answers came within {run.latency.median:,.0f} ms, and 95% within {run.latency.p95:,.0f} ms."
 

@@ -99,7 +99,7 @@ class Watcher:
         with connected(dict(self._options)) as client:
             queries = client.get_query_set(collection, query_set).queries
             earlier = client.list_runs(collection, query_set, engine=engine.name).items
-        if queries:
+        if not (earlier and earlier[0].retired):
             with suppress(OutageStored):  # the check gives its cause
                 store_run(collection, query_set, engine, queries, self._options, has_runs=bool(earlier), bar=False)
         with connected(dict(self._options)) as client:

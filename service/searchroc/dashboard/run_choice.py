@@ -47,8 +47,8 @@ def runs_of(view: View, set_name: str) -> list[RunSummary]:
 
 
 def latest_of_each_engine(runs: list[RunSummary]) -> list[RunSummary]:
-    """The engine with the most runs comes first, since it is likely the live one."""
+    """The engine with the most runs comes first, since it is likely the live one. Retired ones come last."""
     by_engine: dict[str, list[RunSummary]] = {}
     for run in runs:
         by_engine.setdefault(run.engine, []).append(run)
-    return [own[0] for own in sorted(by_engine.values(), key=lambda own: (-len(own), own[-1].ran_at))]
+    return [own[0] for own in sorted(by_engine.values(), key=lambda own: (own[0].retired, -len(own), own[-1].ran_at))]

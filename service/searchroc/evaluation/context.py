@@ -1,8 +1,9 @@
 """A test context: one query set with today's judgements, on which its runs are scored."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from sqlalchemy import Connection
@@ -19,7 +20,7 @@ from searchroc.storage import collections, query_sets, runs
 from searchroc.storage.query_sets import SetRow
 from searchroc.storage.report_details import ReportDetails
 from searchroc.storage.rows import CollectionRow
-from searchroc.storage.runs import Rankings, RunRow
+from searchroc.storage.runs import Answer, Rankings, RunRow
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,25 @@ class EvaluationContext:
         return {"collection": self.collection.name, "query_set": self.query_set.name}
 
     def load(self, row: RunRow) -> Run:
-        return Run(row, summary_of(self.connection, self.query_set, row), runs.rankings_of(self.connection, row))
+        return Run(row, summary_of(self.connection, self.query_set, row), self.rankings_of(row))
+
+    def rankings_of(self, row: RunRow) -> Rankings:
+        """Without the withdrawn records, so that weeding is no difference between two runs."""
+        rankings = runs.rankings_of(self.connection, row)
+        withdrawn = self.queries.is_withdrawn(rankings.keys)
+        return rankings.without(withdrawn) if withdrawn.any() else rankings
+
+    def answers(self, run: Run, positions: Iterable[int]) -> dict[int, Answer]:
+        """They match the run's rankings."""
+        answers = runs.answers_of(self.connection, run.row, positions)
+        if not np.any(run.rankings.withdrawn):
+            return answers
+        return {at: self._without_withdrawn(answer) for at, answer in answers.items()}
+
+    def _without_withdrawn(self, answer: Answer) -> Answer:
+        kept = ~self.queries.is_withdrawn(runs.document_keys(answer.ids))
+        lists = {name: getattr(answer, name) for name in ("ids", "scores", "titles")}
+        return answer._replace(**{name: each and list(compress(each, kept)) for name, each in lists.items()})
 
     def load_named(self, engine_or_id: str) -> Run:
         return self.load(run_named(self.connection, self.query_set, engine_or_id))

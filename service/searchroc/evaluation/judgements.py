@@ -39,6 +39,8 @@ class SetQueries:
     """The `pair_keys` of the wanted records."""
     left_out: Bools
     """Known items whose wanted records have all left the catalogue."""
+    withdrawn: Ints = field(default_factory=lambda: document_keys([]))
+    """The sorted `document_keys` of the records that have left the catalogue. They are in no run or judgement."""
     catalogue_revision: int | None = None
 
     @classmethod
@@ -61,7 +63,10 @@ class SetQueries:
 
     @property
     def nbytes(self) -> int:
-        return len(self) * _BYTES_A_QUERY + 10 * self.wanted.nbytes
+        return len(self) * _BYTES_A_QUERY + 10 * self.wanted.nbytes + self.withdrawn.nbytes
+
+    def is_withdrawn(self, keys: Ints) -> Bools:
+        return look_up(self.withdrawn, keys)[1]
 
     def named(self, position: int) -> dict[str, Any]:
         """The fields of a `NamedQuery`."""
@@ -74,10 +79,13 @@ def current_queries(
 ) -> SetQueries:
     def update(old: SetQueries | None) -> SetQueries:
         queries = old or SetQueries.of(query_sets.queries_of(connection, query_set))
-        if not query_set.known_items or queries.catalogue_revision == collection.catalogue_revision:
+        if queries.catalogue_revision == collection.catalogue_revision:
             return queries
         left_out = _weeded(connection, collection, queries.rows)
-        return replace(queries, left_out=left_out, catalogue_revision=collection.catalogue_revision)
+        withdrawn = np.sort(document_keys(documents.withdrawn_ids(connection, collection.id)))
+        return replace(
+            queries, left_out=left_out, withdrawn=withdrawn, catalogue_revision=collection.catalogue_revision
+        )
 
     # The time tells this set from one that took its id after a backup was restored.
     return service.cache.refresh(("queries", collection.name, query_set.id, query_set.created_at), update)
@@ -183,6 +191,7 @@ class Pool:
     revision: int
     expired: int
     """How many reports were past the retention period."""
+    catalogue_revision: int | None
 
     @property
     def nbytes(self) -> int:
@@ -200,12 +209,12 @@ def pool_of(details: ReportDetails, queries: SetQueries, old: Pool | None) -> Po
     cutoff = retention_cutoff(details.collection)
     expired = np.zeros(details.columns.length, bool) if cutoff is None else details["time"] < cutoff
     expired &= ~details["never_expires"]
-    version = details.collection.revision, int(np.count_nonzero(expired))
-    if old is not None and (old.revision, old.expired) == version:
+    version = details.collection.revision, int(np.count_nonzero(expired)), queries.catalogue_revision
+    if old is not None and (old.revision, old.expired, old.catalogue_revision) == version:
         return old
 
     rows, positions = reports_on(details, queries, details["has_document_id"] & ~expired)
-    needs_judging = ~queries.known_item[positions]
+    needs_judging = ~queries.known_item[positions] & ~queries.is_withdrawn(details["document"][rows])
     rows, positions = rows[needs_judging], positions[needs_judging]
     answers, judgements = merge(details, rows, pair_keys(positions, details["document"][rows]), len(queries))
     judgements = _with_wanted(judgements, queries)

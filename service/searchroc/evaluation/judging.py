@@ -36,7 +36,7 @@ from searchroc.service import Service
 from searchroc.stats.arrays import Bools, Floats, Ints, run_lengths, run_starts
 from searchroc.stats.change import kappa
 from searchroc.stats.retrieval import look_up, pair_keys, queries_of
-from searchroc.storage import collections, reports, runs
+from searchroc.storage import collections, reports
 from searchroc.storage.columns import STAFF
 from searchroc.storage.report_details import NONE
 from searchroc.storage.rows import now_micros
@@ -220,7 +220,7 @@ def _first_queries(pairs: Ints, params: QueueParams) -> Ints:
 def _items(context: EvaluationContext, shown: list[Run], pairs: Ints, params: QueueParams) -> list[QueueItem]:
     positions, chosen = np.unique(queries_of(pairs)).tolist(), []
     titles: dict[str, str] = {}
-    answers = [runs.answers_of(context.connection, run.row, positions) for run in shown]
+    answers = [context.answers(run, positions) for run in shown]
     for at in positions:
         own = titles_in((each[at] for each in answers), params.k)
         ids = sorted(own, key=partial(_place, at))

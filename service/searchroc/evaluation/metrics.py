@@ -97,7 +97,7 @@ class Scores:
 
     @cached_property
     def answered(self) -> Bools:
-        return ~self.rankings.failed & ~self.queries.left_out
+        return ~self.rankings.failed & ~self.queries.left_out & (self.queries.known_item | ~self.rankings.gone)
 
     @cached_property
     def counts_in_means(self) -> Bools:

@@ -6,10 +6,12 @@ from typing import Self
 
 import numpy as np
 
+from searchroc import limits
 from searchroc.evaluation.metrics import Scores
 from searchroc.schemas.run_verdicts import Change
 from searchroc.stats.arrays import Bools, Floats, Ints, run_starts
-from searchroc.stats.retrieval import identical, overlap_and_dk
+from searchroc.stats.retrieval import identical, ordinals, overlap_and_dk
+from searchroc.storage.runs import Rankings
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,8 @@ class Paired:
     def of(cls, baseline: Scores, candidate: Scores) -> Self:
         """Known items are looked for equally deep in both, so that a run gains nothing by asking for more results."""
         depth = max(baseline.k, min(baseline.depth, candidate.depth))
-        return cls(replace(baseline, depth=depth), replace(candidate, depth=depth))
+        sides, ends = (baseline, candidate), np.minimum(_known_length(baseline), _known_length(candidate))
+        return cls(*(replace(side, rankings=_cut(side.rankings, ends), depth=depth) for side in sides))
 
     @cached_property
     def answered(self) -> Bools:
@@ -53,6 +56,18 @@ class Paired:
 
     def judgements_needed(self, among: Bools) -> int:
         return len(unjudged_pairs([self.baseline, self.candidate], among))
+
+
+def _known_length(scores: Scores) -> Ints:
+    """Nobody knows what would have followed in a full list that lost a withdrawn record, so both lists end there."""
+    lengths, withdrawn = scores.rankings.lengths, scores.rankings.withdrawn
+    return np.where((withdrawn > 0) & (lengths + withdrawn >= scores.depth), lengths, limits.RUN_DEPTH)
+
+
+def _cut(rankings: Rankings, ends: Ints) -> Rankings:
+    if (rankings.lengths <= ends).all():
+        return rankings
+    return rankings.without(ordinals(rankings.lengths) >= np.repeat(ends, rankings.lengths))
 
 
 def top_pairs(runs: list[Scores], among: Bools) -> Ints:

@@ -15,7 +15,7 @@ from searchroc.stats.cells import Cells
 from searchroc.stats.measures import Measure
 from searchroc.stats.ranking import ENGINE_RANK, ENGINE_SCORE, StoredScore
 from searchroc.stats.retrieval import Lists, look_up, pair_keys
-from searchroc.storage import documents, reports, runs
+from searchroc.storage import documents, reports
 from searchroc.storage.bulk import chunks
 from searchroc.storage.rows import ReportRow, unpack_content, unpack_scores
 from searchroc.storage.runs import Rankings
@@ -76,7 +76,7 @@ def _as_catalogued(context: EvaluationContext, run: Run, lists: Lists, chosen: B
     """For results that have no report: from the query's text and the catalogue, or NaN."""
     space = context.service.spaces.of(context.connection, context.collection)
     positions, ranks = lists.queries[chosen].tolist(), lists.ranks[chosen].tolist()
-    answers = runs.answers_of(context.connection, run.row, positions)
+    answers = context.answers(run, positions)
     ids = [answers[at].ids[rank - 1] for at, rank in zip(positions, ranks, strict=True)]
     contents = documents.contents(context.connection, context.collection.id, set(ids))
     records = {each: space.describe(unpack_content(content), "document") for each, content in contents.items()}

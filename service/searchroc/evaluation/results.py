@@ -14,7 +14,7 @@ from searchroc.schemas.run_parameters import ResultsParams
 from searchroc.schemas.run_verdicts import QueryResults, ResultList, ShownResult
 from searchroc.service import Service
 from searchroc.stats.retrieval import look_up
-from searchroc.storage import documents, runs
+from searchroc.storage import documents
 from searchroc.storage.runs import Answer
 
 _OTHER = {"baseline": "candidate", "candidate": "baseline"}
@@ -24,7 +24,7 @@ def query_results(service: Service, name: str, set_name: str, params: ResultsPar
     with context_of_set(service, name, set_name) as context:
         at = position_in(QueryIndex(context.queries.rows), set_name, params.query, params.query_id)
         row, loaded = context.queries.rows[at], context.load_sides(params)
-        answers = {side: runs.answers_of(context.connection, run.row, [at])[at] for side, run in loaded.items()}
+        answers = {side: context.answers(run, [at])[at] for side, run in loaded.items()}
         scores = {side: context.score(run, params.k) for side, run in loaded.items()}
         change: dict[str, Any] = dict.fromkeys(("changed", "overlap", "d_k"))
         if len(scores) == 2:

@@ -38,9 +38,8 @@ def run_queries(service: Service, name: str, run_id: str, params: RunQueryParams
         scores = context.score(run, params.k, params.unjudged)
         if params.show == "lost":
             engine_runs = runs.find_all(context.connection, context.query_set, run.row.engine)
-            against = (
-                context.load_named(params.against) if params.against else context.load(runs.accepted_among(engine_runs))
-            )
+            accepted = runs.accepted_among(engine_runs, context.query_set) or run.row
+            against = context.load_named(params.against) if params.against else context.load(accepted)
             chosen = lost(context.score(against, params.k), scores)
         else:
             chosen = {"worst": worst(scores), "empty": run.rankings.empty, "failed": run.rankings.failed}[params.show]
@@ -66,7 +65,7 @@ def run_queries_csv(answer: RunQueries) -> bytes:
 
 def unanswered(scores: Scores) -> Bools:
     """Empty or failed."""
-    return np.asarray(scores.rankings.lengths == 0)
+    return scores.rankings.empty | scores.rankings.failed
 
 
 def worst(scores: Scores) -> Bools:
@@ -77,7 +76,7 @@ def worst(scores: Scores) -> Bools:
 
 
 def lost(before: Scores, now: Scores) -> Bools:
-    return ~unanswered(before) & unanswered(now) | before.found & ~now.found
+    return (before.rankings.lengths > 0) & unanswered(now) | before.found & ~now.found
 
 
 def busiest_first(scores: Scores, chosen: Bools) -> Ints:
@@ -153,7 +152,7 @@ def _remembered_figures(context: EvaluationContext, row: RunRow, params: RunPara
     if (figures := remembered.get(key)) is None:
         if len(remembered) > _MOST_REMEMBERED:
             remembered.clear()
-        rankings = runs.rankings_of(context.connection, row)
+        rankings = context.rankings_of(row)
         scores = Scores(context.queries, context.judgements, rankings, params.k, row.depth, params.unjudged)
         figures = remembered[key] = figures_of(scores, params.confidence)
     return dict(figures)
@@ -162,12 +161,14 @@ def _remembered_figures(context: EvaluationContext, row: RunRow, params: RunPara
 def figures_of(scores: Scores, confidence: float) -> dict[str, Any]:
     """The fields that a `ScoredRun` adds to a run's summary."""
     counted, asked, rankings = scores.has_score, ~scores.queries.left_out, scores.rankings
+    counts = scores.queries.counts[asked]
     figures: dict[str, Any] = {
         "judged_queries": np.count_nonzero(counted),
         "partly_judged_queries": np.count_nonzero(scores.counts_in_means & ~counted),
         "judged": _share(scores.judged[asked[scores.top.queries]]),
         "judged_in_means": _share(scores.judged[counted[scores.top.queries]]),
         "empty": _share(rankings.empty[asked]),
+        "empty_searches": float(np.average(rankings.empty[asked], weights=counts)) if counts.any() else None,
         "failed": _share(rankings.failed[asked]),
         "left_out": np.count_nonzero(~asked),
         "latency": _latency(scores),

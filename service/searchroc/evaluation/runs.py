@@ -116,8 +116,8 @@ def list_runs(service: Service, name: str, set_name: str, options: RunListOption
     by_engine: dict[str, list[RunRow]] = {}
     for run in found:
         by_engine.setdefault(run.engine, []).append(run)
-    accepted = {runs.accepted_among(each).seq for each in by_engine.values()}
-    return RunList(items=[_described(query_set, run, accepted=run.seq in accepted) for run in reversed(found)])
+    accepted = {runs.accepted_among(each, query_set) for each in by_engine.values()}
+    return RunList(items=[_described(query_set, run, accepted=run in accepted) for run in reversed(found)])
 
 
 def accept_run(service: Service, name: str, run_id: str) -> RunSummary:
@@ -154,8 +154,8 @@ def run_named(connection: Connection, query_set: SetRow, engine_or_id: str) -> R
 
 
 def summary_of(connection: Connection, query_set: SetRow, run: RunRow) -> RunSummary:
-    accepted = runs.accepted_among(runs.find_all(connection, query_set, run.engine))
-    return _described(query_set, run, accepted=accepted.seq == run.seq)
+    accepted = runs.accepted_among(runs.find_all(connection, query_set, run.engine), query_set)
+    return _described(query_set, run, accepted=accepted is not None and accepted.seq == run.seq)
 
 
 def load_set(service: Service, name: str, set_name: str) -> tuple[SetRow, list[QueryRow]]:

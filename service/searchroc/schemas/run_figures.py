@@ -55,6 +55,8 @@ class ScoredRun(KnownItemFigures, RunSummary):
     """The same share, among the queries that the ranking figures are means over. It is 1 unless `unjudged` is given."""
     empty: float | None
     """The share of queries that found nothing."""
+    empty_searches: float | None
+    """The same share of readers' searches, by the queries' counts; null if the set has none."""
     failed: float | None
     """The share of queries that the engine did not answer."""
     left_out: int

@@ -70,8 +70,8 @@ class RunCheckParams(Scoring):
     """Needed when the set has runs of several engines."""
     max_silence: Duration = "2d"
     """A latest run that is older than this is `silent`."""
-    max_change: Proportion = 0.15
-    """More unjudged change than this, from 0 (none) to 1 (every result), is `insufficient_data`."""
+    max_change: Proportion = 0.1
+    """More change than this from one run to the next, from 0 (none) to 1 (every result), must be judged."""
     false_alarm_rate: float = Field(0.01, ge=1e-6, le=0.2)
     """The chance that a check calls an equally good run degraded, over all its conditions."""
 

@@ -10,7 +10,8 @@ from searchroc.schemas.runs import RunSummary
 
 VerdictName = Literal["better", "no_clear_difference", "worse", "needs_judgements", "inconclusive"]
 Metric = Literal["dcg", "reciprocal_rank"]
-CheckStatus = Literal["silent", "insufficient_data", "degraded", "ok"]
+CheckStatus = Literal["degraded", "insufficient_data", "silent", "ok", "retired"]
+"""Worst first."""
 ConditionName = Literal["empty_or_failed_rose", "found_fell", "found_first_fell", "ndcg_fell"]
 
 
@@ -125,12 +126,17 @@ class RunCheck(Change):
     conditions: list[RunCondition]
     latest: ScoredRun | None
     accepted: ScoredRun | None
+    """Null until a run finds something and fails on at most a tenth of its queries, or someone accepts one."""
+    crowded_out: int
+    """Known items that newer records pushed down, a few at a time. The conditions leave them out."""
+    changed_since: str | None
+    """The id of the run that the next three fields start from: the previous one, or the last before a sudden change."""
     unjudged_change: float | None
     """The mean of 1 − d_k, counting only the queries that are not wholly judged."""
     judgements_needed: int
     """The unjudged results of the queries that changed."""
     to_judge: list[NamedQuery]
-    """The first of those queries; `to-judge` with the two runs' ids lists their results."""
+    """The busiest of those queries; `to-judge` with the two runs' ids asks for their results."""
     lost: list[QueryOutcome]
     """The busiest queries that had results, or found their known item, and do not any more."""
     notes: list[Note]

@@ -176,9 +176,15 @@ def count_by_engine(connection: Connection, query_set: SetRow) -> dict[str, int]
     return dict(sorted((engine, count) for engine, count in connection.execute(statement)))
 
 
-def accepted_among(engine_runs: Sequence[RunRow]) -> RunRow:
-    """Of one engine's runs, earliest first: the one accepted last, or else the first."""
-    return max(engine_runs, key=lambda run: run.acceptance or 0)
+def is_sound(run: RunRow, query_set: SetRow) -> bool:
+    """Whether others may be checked against it without anyone's say: it found something, and few queries failed."""
+    return run.depth > 0 and 10 * run.failed_queries <= query_set.size
+
+
+def accepted_among(engine_runs: Sequence[RunRow], query_set: SetRow) -> RunRow | None:
+    """Of one engine's runs, earliest first: the one accepted last, or else the first that is sound."""
+    eligible = (run for run in engine_runs if run.acceptance or is_sound(run, query_set))
+    return max(eligible, key=lambda run: run.acceptance or 0, default=None)
 
 
 def rankings_of(connection: Connection, run: RunRow) -> Rankings:

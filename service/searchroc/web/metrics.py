@@ -43,6 +43,7 @@ _RUN_FIGURES = {
     "found": "Share of known items in the top 10",
     "found_first": "Share of known items at rank 1",
     "empty": "Share of queries that found nothing",
+    "empty_searches": "Share of readers' searches that found nothing",
     "failed": "Share of queries that failed",
     "judged": "Share of the top 10 results that are judged",
 }

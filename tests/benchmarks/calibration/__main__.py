@@ -14,6 +14,7 @@ from tests.benchmarks.calibration.bias import measure_bias
 from tests.benchmarks.calibration.comparisons import measure_verdicts
 from tests.benchmarks.calibration.coverage import measure_coverage
 from tests.benchmarks.calibration.floods import measure_floods
+from tests.benchmarks.calibration.growth import measure_growth
 from tests.benchmarks.calibration.judging_effort import measure_judging_effort
 from tests.benchmarks.calibration.memory import MemoryService
 from tests.benchmarks.calibration.public_advice import check_public_advice
@@ -35,6 +36,7 @@ PARTS = {
     "verdicts": measure_verdicts,
     "effort": measure_judging_effort,
     "runs": measure_run_alarms,
+    "growth": measure_growth,
 }
 FULL_REPETITIONS = 1_000
 

@@ -6,13 +6,12 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from searchroc.evaluation.check import conditions_of
+from searchroc.evaluation.conditions import conditions_of
 from searchroc.evaluation.judgements import SetQueries, pool_of
 from searchroc.evaluation.metrics import Scores
 from searchroc.evaluation.pairing import Paired
 from searchroc.schemas.run_parameters import RunCheckParams
-from searchroc.storage.column_store import ColumnStore
-from searchroc.storage.columns import READER, STAFF, Numbering
+from searchroc.storage.columns import READER, STAFF, ColumnStore, Numbering
 from searchroc.storage.query_sets import QueryRow
 from searchroc.storage.report_details import NONE, ReportDetails
 from searchroc.storage.runs import Rankings, document_keys

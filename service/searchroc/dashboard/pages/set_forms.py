@@ -13,9 +13,10 @@ from searchroc.evaluation.known_items.making import make_known_items
 from searchroc.evaluation.query_imports import import_query_file
 from searchroc.evaluation.query_sets import list_query_sets
 from searchroc.evaluation.run_imports import import_run_file
-from searchroc.evaluation.runs import accept_run, list_runs
+from searchroc.evaluation.runs import accept_run, list_runs, retire_engine
+from searchroc.schemas.base import EngineName, Input
 from searchroc.schemas.query_sets import KnownItemOptions, QueryImportOptions
-from searchroc.schemas.runs import RunImportOptions, RunListOptions
+from searchroc.schemas.runs import Retire, RunImportOptions, RunListOptions
 from searchroc.web.context import RequestContext
 
 _LATEST_RUNS = 20
@@ -67,3 +68,16 @@ def upload_run(request: RequestContext, form: Form, name: str) -> dict[str, Any]
 def accept(request: RequestContext, form: Form, name: str) -> Response:
     run = accept_run(request.service, name, form.read(OneRunById).run)
     return see_other(None, f"The run of {minute(run.ran_at)} is accepted. “{run.engine}” is checked against it.")
+
+
+class _Retiring(Input):
+    retiring: EngineName
+    undo: bool = False
+
+
+@post(page_path("{name}", "retire-engine"), "judge", run_page)
+def retire(request: RequestContext, form: Form, name: str) -> Response:
+    asked = form.read(_Retiring)
+    retire_engine(request.service, name, Retire(engine=asked.retiring, retired=not asked.undo))
+    outcome = "watched again" if asked.undo else "retired. Its runs stay, but it raises no alarm"
+    return see_other(None, f"“{asked.retiring}” is {outcome}.")
