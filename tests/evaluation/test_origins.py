@@ -131,8 +131,9 @@ def test_a_grade_from_a_submit_key_moves_no_ranking_metric(sqlite_url):
         collection, shown = app.new_collection(), RESULT | {"engine": "live"}
         collection.add([shown | {"rank": 1, "grade": 3}, shown | {"rank": 2, "document_id": "b", "grade": 2}])
         key = bearer(new_key(app, "submit"))
-        report = shown | {"id": str(uuid.uuid4()), "rank": 2, "document_id": "b", "grade": 100}
-        ok(collection.request("POST", "reports", json=report, headers=key), 201)
+        for document_id in ("b", "unjudged"):
+            report = shown | {"id": str(uuid.uuid4()), "rank": 1, "document_id": document_id, "grade": 100}
+            ok(collection.request("POST", "reports", json=report, headers=key), 201)
         refused(collection.request("POST", "reports", json=RESULT | {"origin": "staff"}, headers=key), 403)
         ok(
             collection.request("POST", "reports", json=RESULT | {"grade": 3}, headers=bearer(new_key(app, "staff"))),

@@ -11,7 +11,7 @@ from searchroc.evaluation.judgements import merge
 from searchroc.evaluation.metrics import RankingMetrics
 from searchroc.stats.arrays import Bools, Floats, Ints, blocks, run_starts
 from searchroc.stats.retrieval import Lists, distinct_positions, pair_keys
-from searchroc.storage.columns import NOBODY
+from searchroc.storage.columns import NOBODY, READER, STAFF
 
 METRICS: list[Any] = ["precision", "ndcg", "reciprocal_rank", "average_precision"]
 
@@ -108,7 +108,8 @@ class _Block:
         self.queries, self.pairs = len(self.numbers), pair_keys(judged.query, judged.pair)
         self.judgements = merge(judged.source.details, judged.rows, self.pairs, self.queries)[1]
         self.engine, self.rank = judged.column("engine"), judged.column("rank")
-        self.assumed = judged.detail("origin") == NOBODY
+        self.origin = judged.detail("origin")
+        self.assumed = self.origin == NOBODY
         # A run is scored on every judged query, found or not; a live engine on those that it was seen to serve.
         self.serves = np.where(judged.detail("from_run"), ~self.assumed, self.rank > 0)
 
@@ -116,7 +117,10 @@ class _Block:
         """`own` marks the engine's reports. Every engine's reports, and staff's, say what is relevant."""
         query = self.judged.query
         served = np.bincount(query[own & self.serves], minlength=self.queries) > 0
-        latest = self._lists(np.flatnonzero(served.take(query) & own & (self.rank > 0)))
+        ranked = served.take(query) & own & (self.rank > 0)
+        # Where staff gave the ranks too, a reader cannot put another result among them.
+        ranked_by_staff = np.bincount(query[ranked & (self.origin == STAFF)], minlength=self.queries) > 0
+        latest = self._lists(np.flatnonzero(ranked & ~(ranked_by_staff.take(query) & (self.origin == READER))))
         positions = distinct_positions(query.take(latest), self.rank.take(latest))
         lengths = np.zeros(self.queries, np.int64)
         np.maximum.at(lengths, query.take(latest), positions)

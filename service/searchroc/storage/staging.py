@@ -135,19 +135,23 @@ class StagedReports:
         """Gives the second row with a derived id the suffix -2, and so on. Says whether any id may still repeat."""
         c = _reports.c
         index_ids(self._connection, _reports)
-        repeats = False
-        if self._has_former_ids:
+        plain, repeats = func.coalesce(c.former_id, c.id), False
+        if self._has_former_ids and self._has_repeats(plain):
             # Rows that state no origin were once readers' rows, and were counted together with those.
             is_apart = c.origin_stated & c.former_id.is_not(None)
-            suffixes = _suffixes([func.coalesce(c.former_id, c.id), is_apart], [c.position])
+            suffixes = _suffixes([plain, is_apart], [c.position])
             own = case((c.former_id.is_(None), c.id + suffixes.c.suffix), else_=c.id)
             self._rename(suffixes, id=own, former_id=c.former_id + suffixes.c.suffix)
-        if self._connection.execute(select(c.id).group_by(c.id).having(func.count() > 1).limit(1)).first():
+        if self._has_repeats(c.id):
             suffixes, repeats = _suffixes([c.id], [c.origin_stated.desc(), c.position]), True
             self._rename(suffixes, id=c.id + suffixes.c.suffix)
         if self._has_former_ids and collection.last_seq:
             repeats |= self._take_former_ids(collection.id)
         return repeats
+
+    def _has_repeats(self, name: ColumnElement[str]) -> bool:
+        repeated = select(name).group_by(name).having(func.count() > 1)
+        return self._connection.execute(repeated.limit(1)).first() is not None
 
     def _rename(self, suffixes: Subquery, **names: ColumnElement[str]) -> None:
         repeated = (_reports.c.position == suffixes.c.position) & (suffixes.c.suffix != "-1")
