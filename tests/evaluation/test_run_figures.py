@@ -141,12 +141,15 @@ def test_the_history_follows_todays_judgements(new_lab):
     assert "runs_left_out" in codes(latest) and codes(lab.history(engine="lve")) == {"unknown_engine"}
 
 
-def test_the_accepted_run_is_found_though_its_id_is_its_engines_name(new_lab):
+def test_a_run_is_found_though_its_id_is_its_engines_name(new_lab):
     lab = new_lab(["gone"])
     results, yesterday = [{"query": "gone", "documents": [{"id": "a"}]}], datetime.now(UTC) - timedelta(days=1)
     post_run(lab.service, lab.name, SET, NewRun(id="live", engine="live", ran_at=yesterday, results=results))
     lost = lab.queries(lab.run("live", {"gone": ""}), show="lost")
     assert (lost.against.id, [each.query for each in lost.items]) == ("live", ["gone"])
+    assert (lost.against.reference, lost.run.reference) == ("id:live", lost.run.id)
+    compared = lab.compare(lost.against.reference, "live")
+    assert (compared.baseline.id, compared.candidate.id) == ("live", lost.run.id)
 
 
 def test_lost_queries_are_those_that_worked_in_the_accepted_run(new_lab):

@@ -39,7 +39,7 @@ class Finding(BaseModel):
 
     @classmethod
     def of(cls, check: RunCheck, dashboard: str) -> Self:
-        page = {"query_set": check.query_set, "run": check.latest.id if check.latest else check.engine}
+        page = {"query_set": check.query_set, "run": check.latest.reference if check.latest else check.engine}
         ending = "&show=lost#queries" if check.lost else ""
         queries = [f"{_quoted(each.query)}: {_fate(each, check.k)}" for each in check.lost]
         queries += [f"{_quoted(each.query)}: its results changed" for each in check.to_judge if not check.lost]

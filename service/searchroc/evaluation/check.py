@@ -69,7 +69,7 @@ def check_on(context: EvaluationContext, params: RunCheckParams) -> RunCheck:
     excused = excused_by_growth(paired, crowded)
     check = check.model_copy(update=dict(paired.change()))
     check.accepted, check.conditions = _scored(accepted, before), conditions_of(paired, params, excused)
-    check.changed_since, check.crowded_out = step.earlier.row.id, int(excused.sum())
+    check.changed_since, check.crowded_out = step.earlier.summary.reference, int(excused.sum())
     check.unjudged_change = step.unjudged_change if step.paired.answered.any() else None
     check.judgements_needed = step.paired.judgements_needed(step.waiting)
     check.to_judge = [NamedQuery(**context.queries.named(at)) for at in busiest_first(now, step.waiting)[:LISTED]]
@@ -181,7 +181,8 @@ def _doubts(check: RunCheck, before: Scores, latest: Run, step: Step) -> list[st
     if not step.is_settled:
         doubts.append(
             f"{_what_changed(step)}, and judgements do not tell for better or worse. "
-            f"Judge the comparison of {step.earlier.row.id} with {latest.row.id}, or accept the latest run."
+            f"Judge the comparison of {step.earlier.summary.reference} with {latest.summary.reference}, "
+            "or accept the latest run."
         )
     return doubts
 

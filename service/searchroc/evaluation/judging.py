@@ -135,7 +135,9 @@ def to_judge(service: Service, name: str, set_name: str, params: QueueParams, ca
             judgeable = scores.answered & ~context.queries.known_item
             every, skipped = top_pairs([scores], judgeable & ~context.skipped), judgeable & context.skipped
         else:
-            asked = RunComparisonParams(baseline=shown[0].row.id, candidate=shown[1].row.id, k=params.k)
+            asked = RunComparisonParams(
+                baseline=shown[0].summary.reference, candidate=shown[1].summary.reference, k=params.k
+            )
             evidence = evidence_on(context, shown[0], shown[1], asked)
             comparison, change = verdict_of(evidence), evidence[0].paired.change()
             every, skipped = _results_needed(evidence[0], whole_lists=params.whole_lists), evidence[0].skipped

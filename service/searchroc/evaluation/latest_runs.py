@@ -12,6 +12,7 @@ from searchroc.evaluation.results import query_results
 from searchroc.evaluation.runs import summary_of
 from searchroc.schemas.answered import QueryInRun, RecordInRun, RecordPlace
 from searchroc.schemas.run_parameters import ResultsParams
+from searchroc.schemas.runs import BY_ID
 from searchroc.service import Service
 from searchroc.storage import collections, query_sets, runs
 from searchroc.storage.query_sets import QueryRow, SetRow
@@ -32,7 +33,7 @@ def query_in_runs(
         found = list(islice(held, _MOST_RUNS))
     standings = []
     for query_set, run, row in found:
-        params = ResultsParams(candidate=run.id, query=row.query, query_id=row.query_id)
+        params = ResultsParams(candidate=BY_ID + run.id, query=row.query, query_id=row.query_id)
         if results := query_results(service, name, query_set.name, params).candidate:
             standings.append(QueryInRun(**dict(results), known_item=row.wanted is not None))
     return found[0][2].query if found else None, standings

@@ -1,7 +1,7 @@
 """Storing, finding, accepting and removing runs."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from datetime import datetime
 
@@ -13,6 +13,7 @@ from searchroc.errors import Conflict, Fault, InvalidInput, LimitExceeded, NotFo
 from searchroc.evaluation.query_sets import Faults, QueryIndex, position_in
 from searchroc.schemas.base import Note
 from searchroc.schemas.runs import (
+    BY_ID,
     NewRun,
     QueryResult,
     Retire,
@@ -112,12 +113,15 @@ def post_run(service: Service, name: str, set_name: str, new: NewRun, caller: Ca
 def list_runs(service: Service, name: str, set_name: str, options: RunListOptions) -> RunList:
     with service.database.reading() as connection:
         query_set = query_sets.find(connection, collections.find(connection, name), set_name)
-        found = runs.find_all(connection, query_set, options.engine)
+        found, engines = (
+            runs.find_all(connection, query_set, options.engine),
+            runs.count_by_engine(connection, query_set),
+        )
     by_engine: dict[str, list[RunRow]] = {}
     for run in found:
         by_engine.setdefault(run.engine, []).append(run)
     accepted = {runs.accepted_among(each, query_set) for each in by_engine.values()}
-    return RunList(items=[_described(query_set, run, accepted=run in accepted) for run in reversed(found)])
+    return RunList(items=[_described(query_set, run, engines, accepted=run in accepted) for run in reversed(found)])
 
 
 def accept_run(service: Service, name: str, run_id: str) -> RunSummary:
@@ -143,9 +147,10 @@ def delete_run(service: Service, name: str, run_id: str) -> None:
 
 
 def run_named(connection: Connection, query_set: SetRow, engine_or_id: str) -> RunRow:
-    """The latest run of this engine, or else the run with this id."""
+    """The latest run of this engine, or else the run with this id, which may follow `id:`."""
     found = runs.find_all(connection, query_set)
-    matches = [run for run in found if run.engine == engine_or_id] or [run for run in found if run.id == engine_or_id]
+    by_id = [run for run in found if engine_or_id in (run.id, BY_ID + run.id)]
+    matches = [run for run in found if run.engine == engine_or_id] or by_id
     if matches:
         return matches[-1]
     engines = sorted({run.engine for run in found})
@@ -155,7 +160,8 @@ def run_named(connection: Connection, query_set: SetRow, engine_or_id: str) -> R
 
 def summary_of(connection: Connection, query_set: SetRow, run: RunRow) -> RunSummary:
     accepted = runs.accepted_among(runs.find_all(connection, query_set, run.engine), query_set)
-    return _described(query_set, run, accepted=accepted is not None and accepted.seq == run.seq)
+    engines = runs.count_by_engine(connection, query_set)
+    return _described(query_set, run, engines, accepted=accepted is not None and accepted.seq == run.seq)
 
 
 def load_set(service: Service, name: str, set_name: str) -> tuple[SetRow, list[QueryRow]]:
@@ -193,9 +199,10 @@ def store_run(
         return summary_of(connection, query_set, run), entry.id
 
 
-def _described(query_set: SetRow, run: RunRow, *, accepted: bool) -> RunSummary:
+def _described(query_set: SetRow, run: RunRow, engines: Container[str], *, accepted: bool) -> RunSummary:
     return RunSummary(
         id=run.id,
+        reference=BY_ID + run.id if run.id in engines else run.id,
         query_set=query_set.name,
         engine=run.engine,
         ran_at=from_micros(run.ran_at),

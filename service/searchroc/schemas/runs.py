@@ -64,8 +64,13 @@ class NewRun(Input):
     """Makes this the run that the engine's later runs are checked against."""
 
 
+BY_ID = "id:"
+
+
 class RunSummary(Output):
     id: str
+    reference: str
+    """Names this run where an engine may be named too: its id or, if an engine has that name, `id:` and its id."""
     query_set: str
     engine: str
     ran_at: datetime

@@ -44,7 +44,7 @@ def _judge(request: RequestContext) -> str | None:
 
 def _context(view: View, queue: Queue) -> Context:
     """Runs go by id from here on, so that tonight's run cannot change a queue under its judges."""
-    ids = {side: run.id for side, run in (("baseline", queue.baseline), ("candidate", queue.candidate)) if run}
+    ids = {side: run.reference for side, run in (("baseline", queue.baseline), ("candidate", queue.candidate)) if run}
     address = {"query_set": queue.query_set, **ids, "k": queue.k} | (
         {"whole_lists": "true"} if queue.whole_lists else {}
     )

@@ -12,6 +12,7 @@ from searchroc.evaluation.run_figures import run_figures
 from searchroc.schemas.run_figures import RunFigures
 from searchroc.schemas.run_parameters import RunComparisonParams, RunParams
 from searchroc.schemas.run_verdicts import RunComparison
+from searchroc.schemas.runs import BY_ID
 from searchroc.service import Service
 from searchroc.stats.change import p_mean_fell
 from searchroc.storage import collections, query_sets, runs
@@ -116,7 +117,7 @@ def _compared(service: Service, name: str, sets: dict[SetRow, list[RunRow]], day
     by_change: dict[object, list[RunComparison]] = {}
     for query_set, rows in sets.items():
         for baseline, candidate in _changes_tried(rows, days):
-            params = RunComparisonParams(baseline=baseline.id, candidate=candidate.id)
+            params = RunComparisonParams(baseline=BY_ID + baseline.id, candidate=BY_ID + candidate.id)
             if (comparison := compare_runs(service, name, query_set.name, params)).changed != 0:
                 change = candidate.engine, _day(candidate) if baseline.engine == candidate.engine else None
                 by_change.setdefault(change, []).append(comparison)
