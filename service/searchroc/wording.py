@@ -6,6 +6,7 @@ from decimal import ROUND_CEILING, Context, Decimal
 from math import inf
 
 from searchroc.schemas.base import Interval
+from searchroc.schemas.reports import Erased
 
 _LONGEST_TYPED = 11
 
@@ -32,6 +33,15 @@ def counted(number: int, singular: str, plural: str | None = None) -> str:
 
 def listed(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def erased_text(answer: Erased) -> str:
+    parts = [counted(answer.erased, "report")]
+    if answer.searches:
+        parts.append(counted(answer.searches, "search", "searches"))
+    if answer.query_sets:
+        parts.append(f"the query in {counted(answer.query_sets, 'query set')}")
+    return listed(parts)
 
 
 def apart(first: float, second: float, *, as_percent: bool) -> tuple[str, str]:

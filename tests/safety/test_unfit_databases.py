@@ -1,15 +1,17 @@
 """A database that cannot serve is refused at the start, in one sentence."""
 
+import re
 import sqlite3
 from contextlib import closing
 
 import psycopg
 import pytest
-from sqlalchemy import exc
+from sqlalchemy import Engine, event, exc
 
 from searchroc.errors import IncompatibleDatabase
 from searchroc.storage.database import Database
-from tests.support.server import run_command
+from tests.support.app import App
+from tests.support.server import ok, run_command
 
 
 def administer(postgres, *statements):
@@ -28,6 +30,30 @@ def test_an_old_sqlite(sqlite_url, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 30, 1))
     with pytest.raises(IncompatibleDatabase, match=r"needs 3\.33 or later"):
         Database(sqlite_url)
+
+
+def test_the_oldest_sqlite_that_is_admitted_is_sent_nothing_newer(sqlite_url, monkeypatch):
+    """By SQLite's release notes, RETURNING, DROP COLUMN and MATERIALIZED came in 3.35, and the rest by 3.39."""
+    newer = r"RETURNING|DROP COLUMN|MATERIALIZED|->|IS (NOT )?DISTINCT FROM|(RIGHT|FULL)( OUTER)? JOIN|unixepoch"
+    monkeypatch.setattr(sqlite3.dbapi2, "sqlite_version_info", (3, 33, 0))  # where SQLAlchemy looks
+    sent = set()
+
+    def record(connection, cursor, statement, *_):
+        sent.add(statement)
+
+    event.listen(Engine, "before_cursor_execute", record)
+    try:
+        with App(sqlite_url) as app:
+            library = app.new_collection()
+            library.import_file("id,title\nb1,Rice", "documents")
+            library.import_file("query,document_id,relevant\nrice,b1,yes")
+            library.import_file("query_id,query\n1,rice\n2,soil", "query-sets/s")
+            library.import_file("1 Q0 b1 1 1 live", "query-sets/s/runs")
+            ok(library.request("POST", "erase", json={"query": "rice"}))
+    finally:
+        event.remove(Engine, "before_cursor_execute", record)
+    assert any("INSERT INTO runs" in each for each in sent)
+    assert [each for each in sent if re.search(newer, each)] == []
 
 
 def test_a_faulty_statement_is_not_called_an_outage(sqlite_url):

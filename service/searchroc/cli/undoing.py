@@ -9,7 +9,7 @@ from searchroc.cli.calling import connected
 from searchroc.cli.printing import say, say_json, say_notes, say_table
 from searchroc.schemas.files import IMPORTED, Import, UndoParams
 from searchroc.schemas.reports import Erasure, PageParams, ReportPageParams, StoredReport
-from searchroc.wording import counted
+from searchroc.wording import counted, erased_text
 
 _WIDEST_CELL = 40
 
@@ -86,6 +86,8 @@ def list_reports(collection: str, as_json: bool, **options: Any) -> None:
 def erase(collection: str, as_json: bool, **options: Any) -> None:
     """Erase the reports that meet every filter.
 
+    With only --query, that wording also leaves counted searches, query sets and their runs.
+
     This cannot be undone. Try it with --dry-run first; `searchroc export` with the same filters keeps a copy.
     """
     with connected(options) as client:
@@ -93,9 +95,7 @@ def erase(collection: str, as_json: bool, **options: Any) -> None:
     if as_json:
         say_json(answer)
         return
-    erased = counted(answer.erased, "report")
-    if answer.searches:
-        erased += f" and {counted(answer.searches, 'search', 'searches')}"
+    erased = erased_text(answer)
     say(f"Dry run, nothing changed: {erased} would be erased." if answer.dry_run else f"Erased {erased}.")
 
 

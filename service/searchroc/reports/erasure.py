@@ -1,7 +1,8 @@
-"""Erasing reports on request or by age, with the earlier versions that are kept for undoing imports."""
+"""Erasing what readers sent, on request or by age, with the copies that are kept for undoing imports."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from searchroc.errors import NotFound
 from searchroc.reports.filters import period_in_micros, stored_filter
@@ -9,7 +10,7 @@ from searchroc.reports.records import count_reports
 from searchroc.reports.scoring import redate_future_reports
 from searchroc.schemas.reports import Erased, Erasure
 from searchroc.service import Service
-from searchroc.storage import collections, earlier_versions, reports, searches
+from searchroc.storage import collections, earlier_versions, reports, searches, set_erasure
 from searchroc.storage.bulk import CHUNK
 from searchroc.storage.leftovers import drop_leftovers
 from searchroc.storage.report_writer import ReportWriter
@@ -21,29 +22,42 @@ _FilterFor = Callable[[CollectionRow], ReportFilter | None]
 
 
 def erase_reports(service: Service, name: str, erasure: Erasure) -> Erased:
-    searched = _erase_searches(service, name, erasure)
+    elsewhere = _erase_wording(service, name, erasure)
     if erasure.dry_run:
-        return Erased(erased=count_reports(service, name, erasure), searches=searched, dry_run=True)
+        return Erased(erased=count_reports(service, name, erasure), **elsewhere, dry_run=True)
     with service.database.reading() as connection:
         collection = collections.find(connection, name)
         which = stored_filter(service, connection, collection.id, erasure)
-    return Erased(erased=_erase(service, collection, lambda _: which, every_version=True), searches=searched)
+    erased = _erase(service, collection, lambda _: which, every_version=True)
+    service.database.finish_deletions(at_once=True)
+    return Erased(erased=erased, **elsewhere)
 
 
-def _erase_searches(service: Service, name: str, erasure: Erasure) -> int:
-    """A search has only a wording and a day, so it meets no other filter. Whole days go, even for a part of one."""
-    given = {field for field, value in erasure if value is not None}
-    if erasure.query is None or not given <= {"query", "from_", "to", "last", "before", "dry_run"}:
-        return 0
+def _erase_wording(service: Service, name: str, erasure: Erasure) -> dict[str, Any]:
+    """From every place but the reports that holds what readers searched for. A new place belongs here.
+
+    A place is left alone if it cannot meet a filter: a counted search has only a day, and a set's query not even that.
+    """
+    others = {field for field, value in erasure if value is not None} - {"query", "dry_run"}
+    if erasure.query is None or not others <= {"from_", "to", "last", "before"}:
+        return {}
+    database, query, dry_run = service.database, erasure.query, erasure.dry_run
+    with database.reading() if dry_run else database.writing() as connection:
+        collection = collections.find(connection, name, lock=not dry_run)
+        counts = {
+            "searches": searches.erase(connection, collection.id, query, _days_of(erasure), dry_run=dry_run),
+            "query_sets": 0 if others else set_erasure.erase_wording(connection, collection, query, dry_run=dry_run),
+        }
+    if any(counts.values()) and not dry_run:
+        database.drop_old_pages()
+    return counts
+
+
+def _days_of(erasure: Erasure) -> searches.Days:
+    """Whole days go, even for a part of one."""
     (start, end), always = period_in_micros(erasure), searches.Days()
     first = always.first if start is None else from_micros(start).toordinal()
-    days = searches.Days(first, always.last if end is None else from_micros(end - 1).toordinal())
-    with service.database.reading() if erasure.dry_run else service.database.writing() as connection:
-        collection = collections.find(connection, name, lock=not erasure.dry_run)
-        erased = searches.erase(connection, collection.id, erasure.query, days, dry_run=erasure.dry_run)
-    if erased and not erasure.dry_run:
-        service.database.drop_old_pages(rewrite=True)
-    return erased
+    return searches.Days(first, always.last if end is None else from_micros(end - 1).toordinal())
 
 
 def retention_cutoff(collection: CollectionRow) -> int | None:
@@ -65,6 +79,7 @@ def apply_all_retention(service: Service) -> None:
         with suppress(NotFound):  # deleted meanwhile
             apply_retention(service, collection)
             drop_leftovers(service.database, collection)
+    service.database.finish_deletions()
 
 
 def _expired(collection: CollectionRow) -> ReportFilter | None:

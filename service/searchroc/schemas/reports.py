@@ -268,5 +268,7 @@ class Erased(Output):
     erased: int
     searches: int = 0
     """Counted searches that had the `query`; given only if there were any."""
+    query_sets: int = 0
+    """Sets that lost the `query`, in their runs too; given only if there were any."""
     dry_run: bool = False
     """Given only in the answer to a dry run, which erased nothing."""

@@ -144,12 +144,12 @@ class Database:
             finally:
                 connection.invalidate()  # the next user needs the usual timeout
 
-    def finish_deletions(self) -> None:
+    def finish_deletions(self, *, at_once: bool = False) -> None:
         """What `drop_old_pages` put off, or a long reader or a full disk kept it from doing."""
         with self.reading() as connection:
             is_pending = self.is_sqlite and connection.exec_driver_sql("PRAGMA user_version").scalar()
         if is_pending:
-            self.drop_old_pages()
+            self.drop_old_pages(rewrite=at_once)
 
     def hold_open(self) -> None:
         """SQLite removes its shared-memory file with the last connection, and a full disk has no room for a new one."""
