@@ -33,7 +33,8 @@ class _Exchange(BaseHTTPRequestHandler):
     def forward(self):
         headers = {name: value for name, value in self.headers.items() if name.lower() != "host"}
         response = self.server.upstream.http.request(self.command, self.path, content=self.body, headers=headers)
-        kept = {name: response.headers[name] for name in ("content-type", "x-next") if name in response.headers}
+        passed_on = ("content-type", "content-disposition", "x-next")
+        kept = {name: response.headers[name] for name in passed_on if name in response.headers}
         return response.status_code, kept, response.content
 
     def reply(self, status, headers, content, *, cut=False):

@@ -86,7 +86,10 @@ def test_undoing_in_any_order_leaves_what_the_other_files_hold(collection):
     for import_id in draw.sample(sorted(live), len(live)):
         before = len(expected())
         del live[import_id]
-        assert ok(collection.request("DELETE", f"imports/{import_id}"))["removed"] == before - len(expected())
+        undone = ok(collection.request("DELETE", f"imports/{import_id}"))
+        assert undone["removed"] == before - len(expected()) and undone["changed_since"] >= 0
+        listing = collection.get("imports")["items"]
+        assert sum(each["created"] for each in listing if not each["undone_at"]) == len(expected())
         assert total(collection)["searches"] == len(expected())
         assert (total(collection).get("empty") or 0) == sum("hits=0 " in line for line in expected())
 
@@ -118,7 +121,7 @@ def test_a_share_is_of_the_searches_for_which_it_is_known(library):
     load(library, table(("2026-02-01", "bees", 3, 0), ("2026-02-01", "Bees", 1, 9)))
     other = load(library, "".join(map(access_line, simulate(date(2026, 2, 1), 1, 20))))
     assert (total(library)["searches"], total(library)["share_empty"]) == (24, 0.75)
-    assert "counted_twice" in codes(other)
+    assert "possible_copies" in codes(other)
 
 
 def test_periods_are_cut_to_the_days_asked_for_and_show_gaps(library):

@@ -7,7 +7,7 @@ up as they are, and a search stays when only one of the imports that saw it is u
 An import writes its rows in short transactions, as a draft that nobody sees, and then publishes them all at once.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from hashlib import blake2b
@@ -21,7 +21,6 @@ from sqlalchemy import (
     bindparam,
     case,
     delete,
-    exists,
     func,
     select,
     update,
@@ -196,39 +195,39 @@ def drop_dead_drafts(database: Database, collection: CollectionRow) -> None:
 
 def undo(connection: Connection, collection_id: int, import_id: int) -> int:
     """Removes the import's rows, and lets later imports count what they saw too. Says how many searches went."""
-    own = (c.collection_id == collection_id) & (c.import_id == import_id)
-    removed = connection.scalar(select(func.sum(c.searches)).where(own)) or 0
-    later = search_counts.alias().c
-    seen_later = exists().where(
-        later.collection_id == collection_id,
-        later.day == c.day,
-        later.wording == c.wording,
-        later.import_id > import_id,
-    )
+    own, passed_on = (c.collection_id == collection_id) & (c.import_id == import_id), Counter[int]()
+    counted = connection.scalar(select(func.sum(c.searches)).where(own)) or 0
     for day in connection.scalars(select(c.day).where(own).distinct()).all():
-        for wordings in chunks(connection.scalars(select(c.wording).where(own, c.day == day, seen_later)).all()):
+        later = select(c.wording).where(c.collection_id == collection_id, c.day == day, c.import_id > import_id)
+        seen_later = select(c.wording).where(own, c.day == day).intersect(later)
+        for wordings in chunks(connection.scalars(seen_later).all()):
             shared = _imported_marks(connection, collection_id, ((day, wording) for wording in wordings))
-            removed -= _count_without(connection, collection_id, import_id, shared)
+            passed_on += _count_without(connection, collection_id, import_id, shared)
     connection.execute(delete(search_counts).where(own))
-    return removed
+    for heir, gained in passed_on.items():
+        completed = case((imports.c.replaced > gained, imports.c.replaced - gained), else_=0)
+        entry = update(imports).where(imports.c.id == heir)
+        connection.execute(entry.values(created=imports.c.created + gained, replaced=completed))
+    return counted - passed_on.total()
 
 
 def _count_without(
     connection: Connection, collection_id: int, undone: int, shared: Mapping[tuple[int, int], Mapping[int, str]]
-) -> int:
-    """Says how many searches passed from the undone import to later ones."""
-    recounted, passed_on = [], 0
+) -> Counter[int]:
+    """Says how many searches passed from the undone import to each later one."""
+    recounted, passed_on = [], Counter[int]()
     for (day, wording), by_import in shared.items():
         counted: Marks = {}
         for import_id, packed in sorted(by_import.items()):
             marks = _unpacked(packed)
             if import_id == undone:
-                its_own = marks.keys() - counted.keys()
+                orphans = marks.keys() - counted.keys()
                 continue
             added = dict(zip(Counts._fields, _absorb(counted, marks), strict=True))
             if import_id > undone:
                 recounted.append({"at_day": day, "at_wording": wording, "at_import": import_id, **added})
-        passed_on += len(its_own & counted.keys())
+                passed_on[import_id] += len(orphans & marks.keys())
+                orphans -= marks.keys()
     row = (c.day == bindparam("at_day"), c.wording == bindparam("at_wording"), c.import_id == bindparam("at_import"))
     if recounted:
         connection.execute(update(search_counts).where(c.collection_id == collection_id, *row), recounted)

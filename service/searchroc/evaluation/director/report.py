@@ -170,7 +170,7 @@ def _of_known_items(known: KnownItems) -> Finding:
         f"results, on {now.ran_at.day} {now.ran_at:%B %Y}, with the engine “{now.engine}”."
     )
     title = "Whether known items are found"
-    return Finding(title, sentence, now.found, before and before.found, known.p_value, known.series, "high")
+    return Finding(title, sentence, now.found, before.found if before else None, known.p_value, known.series, "high")
 
 
 def _of_readers(service: Service, name: str, days: Days, before: Days, steps: list[Days]) -> Iterator[Finding]:

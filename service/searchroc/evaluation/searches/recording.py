@@ -179,7 +179,7 @@ def _note_other_kinds_of_log(service: Service, collection: CollectionRow, readin
     if others:
         sources = sorted(f"a file read as {other}" if other else "the catalogue itself" for other in others)
         reading.note(
-            "counted_twice",
+            "possible_copies",
             f"Some of these days already have searches from {' and from '.join(sources)}. A search is recognised only "
             "in the same kind of log. If both hold the same searches, they count twice: keep only one of them.",
         )
@@ -192,7 +192,7 @@ def _store(
     database = service.database
     with database.writing() as connection:
         _lock(connection, collection)
-        draft = imports.begin(connection, collection, "searches_draft", key_id=tally.caller.key_id, **described)
+        draft = imports.begin(connection, collection, "searches_draft", None, key_id=tally.caller.key_id, **described)
         published = searches.published_imports(connection, collection.id)
     try:
         _count_new(service, collection, tally, steps, draft)
