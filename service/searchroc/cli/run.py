@@ -219,6 +219,11 @@ def store_run(
     """
     from searchroc.engines.asking import RunAbandoned
 
+    if len(queries) * depth > limits.RUN_RESULTS:
+        raise click.ClickException(
+            f"a run holds at most {limits.RUN_RESULTS:,} results; "
+            f"for {len(queries):,} queries give --depth {limits.RUN_RESULTS // len(queries)} or less"
+        )
     run_id = f"run-{secrets.token_hex(6)}"  # made here, so that importing the saved file stores no second copy
     address = ["--url", options["url"]] if options["url"] else []
     with file_errors("write", "the run to a temporary file"), tempfile.TemporaryDirectory() as folder:

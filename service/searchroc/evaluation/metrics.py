@@ -10,6 +10,8 @@ from searchroc.stats.arrays import Bools, Floats, Ints, sum_by
 from searchroc.stats.retrieval import Lists, discounted_gain, look_up, places_in_runs, queries_of
 from searchroc.storage.runs import Rankings
 
+_RESULTS_AT_ONCE = 1_000_000
+
 
 @dataclass(frozen=True)
 class RankingMetrics:
@@ -142,8 +144,14 @@ class Scores:
         return np.where(self.queries.known_item, reciprocal(self.wanted_rank), self.ndcg)
 
     def _first_relevant_rank(self, depths: Ints | int) -> Ints:
-        lists = Lists.of(self.rankings.lengths, self.rankings.keys, depths)
-        return RankingMetrics(self.judgements, lists, self.k).first_relevant_rank
+        """A part of the queries at a time, which bounds the memory that a deep run takes."""
+        lengths, keys = self.rankings.lengths, self.rankings.keys
+        parts = np.cumsum(np.minimum(lengths, depths)) // _RESULTS_AT_ONCE
+        ranks = np.zeros(len(lengths), np.int64)
+        for part in range(parts[-1] + 1):
+            lists = Lists.of(lengths, keys, np.where(parts == part, depths, 0))
+            ranks += RankingMetrics(self.judgements, lists, self.k).first_relevant_rank
+        return ranks
 
 
 def reciprocal(ranks: Ints) -> Floats:

@@ -7,10 +7,10 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from searchroc import limits
 from searchroc.access.keys import LOCAL_OPERATOR, Caller
-from searchroc.errors import Conflict, Fault, InvalidInput, LimitExceeded, NotFound, suggestion
+from searchroc.errors import Conflict, Fault, InvalidInput, NotFound, suggestion
 from searchroc.evaluation.query_sets import Faults, QueryIndex, position_in
+from searchroc.formats.trec.runs import check_run_size
 from searchroc.schemas.base import Note
 from searchroc.schemas.runs import (
     BY_ID,
@@ -59,10 +59,7 @@ class Answers:
             self._faults.add(replace(place, message=error.detail))
             return
         self._results += len(answer.ids)
-        if self._results > limits.RUN_RESULTS:
-            raise LimitExceeded(
-                f"the run has more than the limit of {limits.RUN_RESULTS:,} results; keep fewer for each query"
-            )
+        check_run_size(self._results)
         self.packer.add(position, answer)
         if len(self.first) < _PREVIEWED:
             self.first.append((self._queries[position], answer))

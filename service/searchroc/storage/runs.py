@@ -130,6 +130,10 @@ class RunPacker:
         return PackedRun(Rankings(lengths, self._failed, self._milliseconds, np.concatenate(self._keys)), blocks)
 
 
+def pack_answers(answers: Sequence[Answer]) -> bytes:
+    return zlib.compress(to_json(answers), level=1)
+
+
 def unpack_answers(packed: bytes) -> list[Answer]:
     return [Answer(*fields) for fields in from_json(zlib.decompress(packed))]
 

@@ -4,12 +4,10 @@ Replicas cache what they compute under a set's id and a run's seq, so a set or r
 """
 
 import re
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from pydantic_core import to_json
 from sqlalchemy import Connection, Table, delete, insert, select
 
 from searchroc.descriptors.wordings import wording_of
@@ -59,8 +57,7 @@ def _rebuild_run(connection: Connection, run: RunRow, set_id: int, kept: list[bo
     owner = {"collection_id": run.collection_id, "run_seq": seq}
     connection.execute(insert(tables.run_rankings), owner | new.packed())
     for block, answers in enumerate(chunks(_kept_answers(connection, run, kept, wording), BLOCK)):
-        packed = zlib.compress(to_json(answers), level=1)
-        connection.execute(insert(tables.run_answers), owner | {"block": block, "answers": packed})
+        connection.execute(insert(tables.run_answers), owner | {"block": block, "answers": runs.pack_answers(answers)})
     runs.remove(connection, run._replace(import_id=None))  # its import lives on in the new one
 
 
