@@ -37,27 +37,30 @@ def shared_words(query, record):
 @pytest.mark.slow
 @pytest.mark.parametrize("screen", [{"viewport": {"width": 1280, "height": 800}}, PHONE], ids=["desktop", "phone"])
 def test_the_demos_comparison_is_judged_to_a_verdict(browser, own_demo, screen):
-    demo, runs = Collection(own_demo, "demo"), {"query_set": "popular", "baseline": "live", "candidate": "candidate"}
+    demo, asked = Collection(own_demo, "demo"), {"baseline": "live", "candidate": "candidate"}
+    runs = asked | {"query_set": "popular"}
     with browser.new_context(**screen) as context:
         context.add_init_script(READING)
         visitor = Visitor(context.new_page(), own_demo.url)
         page = visitor.open(address(demo, "comparison", **runs))
-        before = int(page.get_by_role("progressbar").get_attribute("value"))
+        expect(page.get_by_text(re.compile(r"[1-9]\d* of at most \d+ results judged"))).to_be_visible()
         judge, answers = Judge(visitor, demo, runs=runs), 0
-        expect(page.locator("#so-far")).to_contain_text(f"{before} of at most")
-        verdict = page.locator("#verdict .verdict")
-        while not verdict.is_visible():
+        while (queue := demo.get("query-sets/popular/to-judge", **asked))["comparison"]["judgements_needed"]:
             assert answers < 100 and judge.wait()
-            value = shared_words(judge.shown[0], page.locator("#record").text_content())
-            page.evaluate("window.read += 1000")
-            if screen is PHONE:
-                page.locator(f"[data-grade='{value}']").tap()
-            else:
-                judge.press(value)
-            answers += 1
+            expect(page.locator("#so-far" if screen is PHONE else "#progress")).to_contain_text(
+                f"{queue['progress']['results_judged']} of at most {queue['progress']['results']} results judged",
+                use_inner_text=True,
+            )
+            for _ in range(page.locator("#results li").count()):
+                value = shared_words(judge.shown[0], page.locator("#record").text_content())
+                page.evaluate("window.read += 1000")
+                if screen is PHONE:
+                    page.locator(f"[data-grade='{value}']").tap()
+                else:
+                    judge.press(value)
+                answers += 1
             judge.expect_saved(f"{answers} answer{'s' * (answers > 1)}")
-            if not page.locator("#results [data-state='']").count() or page.locator("#fresh").is_visible():
-                expect(page.locator("#so-far")).to_contain_text(f"{before + answers} of at most")
+        verdict = page.locator("#verdict .verdict")
         expect(verdict).to_have_text("“candidate” is better than “live”")
         expect(verdict).to_be_in_viewport()
         expect(page.locator(".grades")).to_be_hidden()
@@ -76,7 +79,7 @@ def test_the_demos_comparison_is_judged_to_a_verdict(browser, own_demo, screen):
 def test_a_double_tap_answers_once(phone, sqlite_server, button, graded, skipped):
     collection = with_two_runs(sqlite_server)
     # However slowly the test taps, the page sees 200 ms between the taps.
-    phone.add_init_script("let now = 0; Object.defineProperty(Event.prototype, 'timeStamp', { get: () => now });")
+    phone.add_init_script("window.now = 0; Object.defineProperty(Event.prototype, 'timeStamp', { get: () => now });")
     judge = Judge(Visitor(phone.new_page(), sqlite_server.url), collection)
     for _ in range(2):
         judge.page.get_by_role("button", name=button).tap()

@@ -53,14 +53,13 @@ def _describe(answer: "RunComparison") -> None:
     say(f"{answer.verdict.upper()} {answer.collection}/{answer.query_set}: {answer.explanation}")
     for line in _about_runs([answer.baseline, answer.candidate], answer, answer.k):
         say(line)
-    # A lead that the judges could read would sway them.
-    for title, sign in () if answer.judgements_needed else (("Greatest losses", -1), ("Greatest wins", 1)):
+    for title, sign in (("Greatest losses", -1), ("Greatest wins", 1)):
         moved = [each for each in answer.differences if sign * each.difference >= 0.0005]
         listed = sorted(moved, key=lambda each: -sign * each.difference)[:_LISTED]
         if listed:
             say(f"{title}:" if all(each.exact for each in listed) else f"{title}, by the few results that were judged:")
         for each in listed:
-            say(f"  {f'{each.difference:+.3f}' if each.exact else '':6}  {each.query:.100}")
+            say(f"  {f'{each.difference:+.3f}' if each.exact else '?':>6}  {each.query:.100}")
     say_notes(answer.notes)
     whole_lists = any(each.unjudged_in_whole_lists for each in answer.parts or [answer])
     if answer.judgements_needed or whole_lists:

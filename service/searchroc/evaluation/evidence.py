@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
@@ -22,26 +21,33 @@ class Evidence:
 
     paired: Paired
     params: RunComparisonParams
-    among: Bools
-    """The queries of this kind."""
-    skipped: Bools
-    moves: Moves | None
-    """None for known items."""
+    metric: Metric
+    """Which tells the kind: known items, or the queries that need a judge."""
+    skipped_in_set: Bools
 
-    @classmethod
-    def of(cls, paired: Paired, params: RunComparisonParams, skipped: Bools, *, known_items: bool) -> Self:
-        among = paired.baseline.queries.known_item == known_items
-        # Skipped queries stay in, so that a skip cannot change the sample of the others.
-        moves = Moves.of(paired.baseline.top, paired.candidate.top, params.k, among & _comparable(paired))
-        return cls(paired, params, among, skipped & among & _comparable(paired), None if known_items else moves)
+    @cached_property
+    def among(self) -> Bools:
+        """The queries of this kind."""
+        return np.asarray(self.paired.baseline.queries.known_item == (self.metric == "reciprocal_rank"))
 
-    @property
-    def metric(self) -> Metric:
-        return "reciprocal_rank" if self.moves is None else "dcg"
+    @cached_property
+    def _comparable(self) -> Bools:
+        """A query that the candidate failed has an empty list, and is scored on that."""
+        candidate = self.paired.candidate
+        return self.among & self.paired.baseline.answered & (candidate.answered | candidate.rankings.failed)
+
+    @cached_property
+    def skipped(self) -> Bools:
+        return self._comparable & self.skipped_in_set
 
     @cached_property
     def compared(self) -> Bools:
-        return self.among & _comparable(self.paired) & ~self.skipped
+        return self._comparable & ~self.skipped_in_set
+
+    @cached_property
+    def moves(self) -> Moves:
+        """Skipped queries stay in, so that a skip cannot change the sample of the others."""
+        return Moves.of(self.paired.baseline.top, self.paired.candidate.top, self.params.k, self._comparable)
 
     @cached_property
     def complete(self) -> bool:
@@ -55,7 +61,7 @@ class Evidence:
         return self._score(self.paired.baseline), self._score(self.paired.candidate)
 
     def _score(self, run: Scores) -> Floats:
-        if self.moves is None:
+        if self.metric == "reciprocal_rank":
             return run.score
         return sum_by(
             run.top.queries, discounts(run.k)[run.top.ranks - 1] * self._gains(run.top.pairs), len(self.among)
@@ -68,7 +74,7 @@ class Evidence:
     @cached_property
     def differences(self) -> Floats:
         """NaN where unknown. A result that kept its rank needs no judgement."""
-        if self.moves is None:
+        if self.metric == "reciprocal_rank":
             return self.paired.differences
         return self.moves.total(self.moves.weights * self._gains(self.moves.pairs))
 
@@ -79,7 +85,6 @@ class Evidence:
 
     @cached_property
     def sample(self) -> Sample:
-        assert self.moves is not None
         queries, lists = self.paired.baseline.queries, (self.paired.baseline.top, self.paired.candidate.top)
         # Queries with different ids may share a wording.
         return Sample.of(self.moves, offsets_of(queries.wordings + 2 * queries.query_ids, *lists))
@@ -87,12 +92,12 @@ class Evidence:
     @cached_property
     def picked(self) -> Bools:
         """For each result that moved, whether the sample asks for its grade."""
-        return (self.sample.picks > 0) & self.compared[self.sample.moves.queries]
+        return (self.sample.picks > 0) & self.compared[self.moves.queries]
 
     @cached_property
     def _staff_gains(self) -> Floats:
         """Readers answer on the live engine's results alone, and by a standard of their own."""
-        return self.paired.baseline.judgements.staff_gains(self.sample.moves.pairs)
+        return self.paired.baseline.judgements.staff_gains(self.moves.pairs)
 
     @cached_property
     def waiting(self) -> Bools:
@@ -104,14 +109,14 @@ class Evidence:
         """The positions of the queries that the verdict rests on."""
         if self.is_sampled:
             # Which of the later queries happen to be judged may depend on their results, so they are no fair sample.
-            return np.flatnonzero(self.compared & ~np.logical_or.accumulate(self.sample.moves.total(self.waiting) > 0))
+            return np.flatnonzero(self.compared & ~np.logical_or.accumulate(self.moves.total(self.waiting) > 0))
         known = self.paired.baseline.judgements.has_any if self.complete else ~np.isnan(self.differences)
         return np.flatnonzero(self.compared & known)
 
     @property
     def held_up(self) -> int:
         """How many queries have all their picks graded, but come after one that does not."""
-        finished = (self.sample.moves.total(self.picked) > 0) & (self.sample.moves.total(self.waiting) == 0)
+        finished = (self.moves.total(self.picked) > 0) & (self.moves.total(self.waiting) == 0)
         return int(np.count_nonzero(finished) - np.count_nonzero(finished[self.used]))
 
     @cached_property
@@ -126,7 +131,7 @@ class Evidence:
         """For each used query, whether its own difference is known, by the standard that the verdict goes by."""
         if not self.is_sampled:
             return np.ones(len(self.used), bool)
-        return np.asarray(self.sample.moves.total(np.isnan(self._staff_gains))[self.used] == 0)
+        return np.asarray(self.moves.total(np.isnan(self._staff_gains))[self.used] == 0)
 
     @cached_property
     def changes(self) -> Floats:
@@ -150,17 +155,12 @@ class Evidence:
 
         Judges can skip only queries that changed, so without this they could skip their way to no difference.
         """
-        reach = np.abs(self.differences) if self.moves is None else self.moves.reach
+        reach = np.abs(self.differences) if self.metric == "reciprocal_rank" else self.moves.reach
         untried = self.compared & ~self.paired.wholly_judged & (self.params.rerank is not None and not self.complete)
         return float(reach[self.skipped].sum() + untried.sum()) / max(1, np.count_nonzero(self.compared | self.skipped))
 
 
 def evidence_of(paired: Paired, skipped: Bools, params: RunComparisonParams) -> list[Evidence]:
     """On the queries that need a judge, and then on the known items, as far as the set has either."""
-    kinds = np.unique(paired.baseline.queries.known_item).tolist()
-    return [Evidence.of(paired, params, skipped, known_items=kind) for kind in kinds]
-
-
-def _comparable(paired: Paired) -> Bools:
-    """A query that the candidate failed has an empty list, and is scored on that."""
-    return paired.baseline.answered & (paired.candidate.answered | paired.candidate.rankings.failed)
+    kinds = np.unique(paired.baseline.queries.known_item)
+    return [Evidence(paired, params, "reciprocal_rank" if known else "dcg", skipped) for known in kinds]

@@ -169,7 +169,7 @@ def to_judge(service: Service, name: str, set_name: str, params: QueueParams, ca
 
 
 def _results_needed(evidence: Evidence, *, whole_lists: bool) -> Ints:
-    if evidence.moves is None:
+    if evidence.metric == "reciprocal_rank":
         return np.zeros(0, np.int64)
     if whole_lists:
         paired = evidence.paired

@@ -15,6 +15,7 @@ MOST_EFFORT = 0.4
 _QUERIES, _DEPTH = 1_000, 20
 # The baseline's noise, the candidate's, and how much of a record's gain the candidate adds to BM25's score.
 _ENGINES = {
+    "BM25 against a less noisy BM25": (1.5, 0, 0),
     "BM25 against a noisy BM25": (2, 0, 0),
     "BM25 against its top 20 shuffled": (100, 0, 0),
     "both noisy, one a little wiser": (1, 1, 1.2),
@@ -93,7 +94,7 @@ def measure_judging_effort(run: Run) -> None:
             name: [_trial(collection, engines, rng) for rng in run.repeat(f"{source} {name}")]
             for name, engines in _ENGINES.items()
         }
-        for name, found in (trials | {"all four": np.concatenate(list(trials.values()))}).items():
+        for name, found in (trials | {"all five": np.concatenate(list(trials.values()))}).items():
             ndcg, dcg, before, now = np.median(found, axis=0)
             figures = f"{ndcg:.3f}", f"{dcg:.3f}", f"{before:.0f}", f"{now:.0f}", f"{now / before:.2f}"
             print_row(TITLES[source], name, *figures)
