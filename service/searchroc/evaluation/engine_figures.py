@@ -74,7 +74,7 @@ class ShownResults:
     def _by_rank(self, slots: Ints, ranks: Ints) -> list[RankShare]:
         """One sort puts the reports in order of rank and cluster."""
         stride, listed = (int(slots.max(initial=0)) | 1) + 1, _DEEPEST_RANK_LISTED + 1
-        key_type = np.int32 if stride * (listed + 1) < 2**31 else np.int64
+        key_type: Any = np.int32 if stride * (listed + 1) < 2**31 else np.int64
         keys = np.sort(np.minimum(ranks, listed).astype(key_type) * stride + slots)
         shares, parts = [], np.split(keys, np.searchsorted(keys, np.arange(1, listed + 1, dtype=key_type) * stride))
         for rank, part in enumerate(parts[1:-1], 1):

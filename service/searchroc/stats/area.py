@@ -87,7 +87,10 @@ def estimate_area_of_reports(dissimilarities: Floats | Ints, clusters: Partition
     sample, area = Sample(np.array([[n, m]]), Clustering(clusters, clusters), adjusted), float(twice_u / (2 * m * n))
     jackknife = sample.jackknife([deviations])
     return Estimate(
-        area, sample.variance(deviations), sample.degrees_of_freedom, adjusted=jackknife and jackknife.area(0, area)
+        area,
+        sample.variance(deviations),
+        sample.degrees_of_freedom,
+        adjusted=jackknife.area(0, area) if jackknife else None,
     )
 
 
