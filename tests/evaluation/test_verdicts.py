@@ -3,6 +3,7 @@ from math import log2
 import numpy as np
 import pytest
 
+from searchroc.catalogue.documents import delete_document
 from searchroc.errors import InvalidInput
 from tests.support.runs import codes, grade
 
@@ -258,6 +259,14 @@ def test_known_items_whose_records_are_gone_compare_nothing(new_lab):
     answer = lab.compare()
     assert (answer.verdict, answer.queries, answer.left_out) == ("inconclusive", 0, 300)
     assert "300 queries whose records are gone" in answer.explanation
+
+
+def test_what_a_truncated_catalogue_leaves_of_two_runs_does_not_make_them_alike(new_lab):
+    lab = two_runs(new_lab, 200, "abcd", "axyz")
+    lab.catalogue(**dict.fromkeys("abcdxyz", "A title"))
+    for document_id in "bcdxyz":
+        delete_document(lab.service, lab.name, document_id)
+    assert lab.compare().verdict == "inconclusive" and "75% of a run's results have left" in lab.compare().explanation
 
 
 def test_two_runs_that_find_nothing_are_not_alike_in_any_useful_way(new_lab):

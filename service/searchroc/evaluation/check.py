@@ -17,6 +17,7 @@ from searchroc.evaluation.drift import Step, drift_of
 from searchroc.evaluation.metrics import Scores
 from searchroc.evaluation.pairing import Paired
 from searchroc.evaluation.run_figures import LISTED, busiest_first, figures_of, lost, outcomes
+from searchroc.evaluation.verdict import MOST_WITHDRAWN
 from searchroc.schemas.base import duration_of
 from searchroc.schemas.run_figures import NamedQuery, ScoredRun
 from searchroc.schemas.run_parameters import RunCheckParams, RunParams
@@ -28,7 +29,6 @@ from searchroc.storage.runs import RunRow
 from searchroc.wording import counted, duration_text, listed, percent
 
 _LARGE_SHIFT = 0.2
-_MOST_WITHDRAWN = 0.2  # more than weeding takes in a year
 _LEAST_FOUND = 0.1  # by a run that others are checked against
 _FEWEST_WATCHED = 10  # judged queries; it takes seven to nine falls to ring
 _NOTHING_COMPARED: dict[str, Any] = {
@@ -146,13 +146,13 @@ def _what_changed(step: Step) -> str:
 def _catalogue_doubts(before: Scores, now: Scores) -> list[str]:
     """Withdrawn records leave both runs, so a truncated export would pass for weeding."""
     left, known = int(now.queries.left_out.sum()), int(now.queries.known_item.sum())
-    if left > _MOST_WITHDRAWN * known:
+    if left > MOST_WITHDRAWN * known:
         return [
             f"{left:,} of the {counted(known, 'known item')} have left the catalogue, and are not watched. "
             "Check that its export is whole, or remake the set."
         ]
     withdrawn = max(before.rankings.share_withdrawn, now.rankings.share_withdrawn)
-    if withdrawn > _MOST_WITHDRAWN:
+    if withdrawn > MOST_WITHDRAWN:
         return [
             f"{percent(withdrawn)} of a run's results have left the catalogue, and are not watched. "
             "Check that its export is whole, and if it is, accept a run that was made since."

@@ -6,12 +6,13 @@ from searchroc.evaluation.evidence import Evidence
 from searchroc.schemas.run_verdicts import PartVerdict, Verdict, VerdictName
 from searchroc.stats.change import TIE
 from searchroc.stats.inference import estimate_mean
-from searchroc.wording import counted
+from searchroc.wording import counted, percent
 
-MOST_FAILED = 0.02
+_MOST_FAILED = 0.02
 """The share of the queries that the baseline answered on which a candidate may fail, and yet pass."""
-MOST_LEFT_OUT = 0.1
-ADVISED_QUERIES = 1_000
+_MOST_LEFT_OUT = 0.1
+MOST_WITHDRAWN = 0.2  # more than weeding takes in a year
+_ADVISED_QUERIES = 1_000
 
 # While there is more to judge, the verdict may yet become `worse`.
 _WORST_FIRST: list[VerdictName] = ["worse", "needs_judgements", "inconclusive", "no_clear_difference", "better"]
@@ -86,13 +87,13 @@ def _obstacles(part: PartVerdict, evidence: Evidence) -> list[str]:
     size, answered = (
         int(np.count_nonzero(evidence.among & each)) for each in (True, evidence.paired.baseline.answered)
     )
-    if part.candidate_failed > MOST_FAILED * answered:
+    if part.candidate_failed > _MOST_FAILED * answered:
         obstacles.append(
             f"{candidate} failed on {part.candidate_failed:,} of the {_queries(answered)} that {baseline} answered, "
-            f"and cannot pass with over {MOST_FAILED:.0%}. Mend that, and run it again."
+            f"and cannot pass with over {_MOST_FAILED:.0%}. Mend that, and run it again."
         )
     unjudged = 0 if evidence.is_sampled or evidence.complete else size - part.left_out - part.queries
-    if part.left_out + unjudged > MOST_LEFT_OUT * size:
+    if part.left_out + unjudged > _MOST_LEFT_OUT * size:
         causes = (
             (part.failed, f"failed in {baseline}: run it again"),
             (part.skipped, "that judges skipped: bring them back"),
@@ -104,6 +105,11 @@ def _obstacles(part: PartVerdict, evidence: Evidence) -> list[str]:
         )
         obstacles.append(f"{part.left_out + unjudged:,} of the {_queries(size)} are left out, which is over a tenth.")
         obstacles += [f"{_queries(number)} {cause}." for number, cause in causes if number]
+    withdrawn = max(run.rankings.share_withdrawn for run in (evidence.paired.baseline, evidence.paired.candidate))
+    if withdrawn > MOST_WITHDRAWN:
+        obstacles.append(
+            f"{percent(withdrawn)} of a run's results have left the catalogue. Check it, and run both again."
+        )
     if not evidence.is_sampled and part.queries and _found_nothing(evidence):
         obstacles.append(
             "Neither run found anything relevant for any query. Check that both return results, with the right ids."
@@ -147,7 +153,7 @@ def _advice(part: PartVerdict, evidence: Evidence) -> list[str]:
         cure = "Judge the whole lists" if evidence.params.rerank else "Bring back the skipped queries"
         advice.append(f"A difference may lie in the queries that were not judged. {cure}.")
     elif part.verdict == "inconclusive":
-        larger = f"about {ADVISED_QUERIES:,}" if 2 * size <= ADVISED_QUERIES else "several times as many"
+        larger = f"about {_ADVISED_QUERIES:,}" if 2 * size <= _ADVISED_QUERIES else "several times as many"
         advice.append(f"A set of {_queries(size)} is too small to tell. Try one of {larger}.")
         if part.unjudged_in_whole_lists:
             more = counted(part.unjudged_in_whole_lists, "more result")
