@@ -103,13 +103,13 @@ def test_tonights_run_does_not_change_the_work_under_a_judge(visit, sqlite_serve
 
 def test_after_a_spent_sample_the_whole_lists_are_offered(visit, sqlite_server):
     collection = with_set(sqlite_server, ["rice"])
-    for engine, ids in (("incumbent", "ab"), ("challenger", "ac")):
-        post_run(collection, engine, {"rice": [*ids, *(f"{engine} {n}" for n in range(8))]})
+    for engine in ("incumbent", "challenger"):
+        post_run(collection, engine, {"rice": [f"{engine} {n}" for n in range(10)]})
     judge = Judge(visit(sqlite_server), collection)
     sample = [judge.press(2) for _ in range(judge.page.locator("#results li").count())]
     expect(judge.page.locator("#verdict")).to_contain_text("Try one of about 1,000")
     judge.page.get_by_role("link", name="Judge the whole lists").click()
-    expect(judge.page.locator("#results li")).to_have_count(19 - len(sample))
+    expect(judge.page.locator("#results li")).to_have_count(20 - len(sample))
     expect(judge.page.locator("#record article")).to_be_visible()
 
 
