@@ -123,5 +123,7 @@ def test_readers_count_but_neither_staff_nor_a_flood(lab):
 
 def test_a_period_without_data_says_so(lab):
     assert "has no searches, tests or answers" in text_of(lab)
+    with pytest.raises(InvalidInput, match="1900"):
+        report_of(lab, to="1900-02-01")
     with pytest.raises(InvalidInput, match="future"):
         report_of(lab, **{"from": "2190-01-01"})

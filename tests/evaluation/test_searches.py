@@ -219,6 +219,7 @@ def test_the_lists(library):
     assert listed(library, "unclicked", "share_clicked") == [("atlas", 0)]
     page = library.get("searches/queries", limit=3)
     assert page["total"] == 4 and listed(library, cursor=page["next"]) == [("moon", 3)]
+    assert library.get("searches/queries", cursor=9)["total"] == 4
     sheet = library.request("GET", "searches/queries", params={"show": "empty", "format": "csv"}).text
     assert [row["query"] for row in csv.DictReader(io.StringIO(sheet))] == ["'=corral", "moon"]
 

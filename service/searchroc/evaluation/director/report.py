@@ -84,7 +84,8 @@ class DirectorReport:
 
 def director_report(service: Service, name: str, params: Period) -> DirectorReport:
     days = _days_asked(params)
-    before = _period_before(days)
+    if date.fromordinal((before := _period_before(days)).first).year < 1900:
+        raise InvalidInput.at("from", "the period before it would begin before 1900; choose a later one")
     interval = interval_for(before.length + days.length)
     steps = periods_of(before, interval) + periods_of(days, interval)
     with service.database.reading() as connection:

@@ -160,7 +160,8 @@ def _ranked(
     listed = select(wordings, func.count().over().label("length")).where(belongs)
     ordered = listed.order_by(order.desc(), c.searches.desc(), c.query)
     rows = list(connection.execute(ordered.slice(page.start, page.stop)))
-    return rows, rows[0].length if rows else 0
+    first = rows[0] if rows else connection.execute(listed.limit(1)).first()  # the page may lie past the end
+    return rows, first.length if first else 0
 
 
 def _rising(connection: Connection, collection_id: int, days: Days, later_share: float) -> list[Row[Any]]:
