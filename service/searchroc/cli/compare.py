@@ -85,7 +85,7 @@ def _about_runs(runs: list["RunSummary"], change: "Change | None", k: int) -> It
 
 def _pinned(collection: str, query_set: str, runs: list["RunSummary"], k: int) -> str:
     """Arguments that name the runs by id, so that tonight's run cannot change what is being judged."""
-    return shlex.join([collection, query_set, *(run.id for run in runs), "--k", str(k)])
+    return shlex.join([collection, query_set, *(run.reference for run in runs), "--k", str(k)])
 
 
 @click.command("to-judge")
@@ -107,7 +107,9 @@ def to_judge(collection: str, query_set: str, output: Path | None, **options: An
         # Without the judge's name, so that this look holds no query.
         queue = client.to_judge(collection, query_set, **options | {"judge": None, "limit": 1})
         runs = {side: run for side, run in (("baseline", queue.baseline), ("candidate", queue.candidate)) if run}
-        sheet = client.to_judge_csv(collection, query_set, **options | {side: run.id for side, run in runs.items()})
+        sheet = client.to_judge_csv(
+            collection, query_set, **options | {side: run.reference for side, run in runs.items()}
+        )
     for line in _about_runs(list(runs.values()), queue.change, queue.k) if queue.comparison else ():
         say(line, err=output is None)
     if output is None:

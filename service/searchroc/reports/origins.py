@@ -5,16 +5,9 @@ from searchroc.schemas.reports import Report
 from searchroc.storage.rows import ReportRow
 
 
-def is_assumed(report: Report) -> bool:
-    """A result of an imported run that no judgement names. It is nobody's answer, but is kept as its file is."""
-    return report.from_run and report.grade is None and not report.relevant
-
-
 def origin_of(report: Report, *, is_public: bool) -> str:
     """Anyone can copy a submit key from a search page, so a grade that comes with one is a reader's."""
-    return report.origin or (
-        "staff" if (report.grade is not None or is_assumed(report)) and not is_public else "reader"
-    )
+    return report.origin or ("staff" if (report.grade is not None or report.is_assumed) and not is_public else "reader")
 
 
 def with_max_grade(row: ReportRow, of_file: float | None = None) -> ReportRow:

@@ -11,7 +11,7 @@ from searchroc.access.pseudonyms import Pseudonyms
 from searchroc.descriptors.analyzers import RULES_STAMP
 from searchroc.descriptors.space import Space
 from searchroc.errors import Busy, InvalidInput
-from searchroc.reports.origins import is_assumed, origin_of, with_settled_origin
+from searchroc.reports.origins import origin_of, with_settled_origin
 from searchroc.schemas.base import Note
 from searchroc.schemas.reports import Report
 from searchroc.storage import collections, documents, reports, tables
@@ -110,7 +110,7 @@ def score_report(
         content,
         packed_query,
         None if document is None else pack_descriptors(document),
-        is_assumed(report),
+        report.is_assumed,
         pack_scores(report.scores),
         None,
         origin,

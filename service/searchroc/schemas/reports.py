@@ -116,6 +116,11 @@ class Report(Input):
     scores: NamedScores | None = None
     """Other scores of this result, by name; higher is better. Each is the measure `score:NAME`."""
 
+    @property
+    def is_assumed(self) -> bool:
+        """A result of an imported run that no judgement names. It is nobody's answer, but is kept as its file is."""
+        return self.from_run and self.grade is None and not self.relevant
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if self.document is None and self.document_id is None:

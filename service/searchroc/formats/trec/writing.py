@@ -37,7 +37,7 @@ def _name(identifier: str | None, prefix: str, content: object) -> str:
 
 def _answers(reports: Iterable[Report]) -> Iterator[tuple[object, ...]]:
     for report in reports:
-        if report.origin == "click" or (report.from_run and report.grade is None and not report.relevant):
+        if report.origin == "click" or report.is_assumed:
             continue
         # A negative grade would mean unjudged.
         grade = int(report.relevant) if report.grade is None else max(math.floor(report.grade + 0.5), 0)
