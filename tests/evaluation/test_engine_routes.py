@@ -188,7 +188,7 @@ def test_sparse_judgements_do_not_lead_to_a_figure_that_rewards_returning_less(s
 
 
 @pytest.mark.parametrize("digits", [None, 0, 9])
-@pytest.mark.parametrize("params", [{}, {"interval_method": "wald"}, {"cluster": "reporter"}, {"cluster": "none"}])
+@pytest.mark.parametrize("params", [{}, {"cluster": "reporter"}, {"cluster": "none"}])
 def test_an_engines_own_area_is_the_area_of_its_ranks_or_scores(sqlite_server, params, digits):
     random = Random(0)
     reports = [

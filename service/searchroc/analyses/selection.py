@@ -131,7 +131,7 @@ class Selected:
     def sample_of(self, cells: Partition) -> Sample:
         if not isinstance(self.params, Inference) or self.cluster == "none":
             return Sample(cells.sizes)
-        return Sample(cells.sizes, Clustering(cells, self._clusters), self.params.interval_method == "adjusted")
+        return Sample(cells.sizes, Clustering(cells, self._clusters), adjusts_intervals=True)
 
     @cached_property
     def _clusters(self) -> Partition:

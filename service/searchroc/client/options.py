@@ -28,7 +28,6 @@ class Selection(PeriodOptions, total=False):
 class _Inference(Selection, total=False):
     confidence: float | None
     cluster: str | None
-    interval_method: str | None
 
 
 class MeasureOptions(_Inference, total=False):

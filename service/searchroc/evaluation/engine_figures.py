@@ -100,7 +100,7 @@ class ShownResults:
         elif self._params.cluster == "none":
             area = estimate_area(*from_reports(order, answers_in(clusters.slots)))
         else:
-            area = estimate_area_of_reports(order, clusters, adjusted=self._params.interval_method == "adjusted")
+            area = estimate_area_of_reports(order, clusters)
         return {"own_auc_basis": basis} | self._area_fields("own_auc", area)
 
     def _area_fields(self, field: str, area: Estimate | None) -> dict[str, Any]:

@@ -39,7 +39,6 @@ class Analysis(Cautioned):
 class InferredAnalysis(Analysis):
     confidence: float
     cluster: str
-    interval_method: str
 
 
 class Rates(Output):

@@ -45,8 +45,6 @@ class Inference(Selection):
     """The level of every interval."""
     cluster: Cluster = "query"
     """Which reports are not independent of each other."""
-    interval_method: Annotated[Literal["adjusted", "wald"], Name] = "adjusted"
-    """For areas with clusters. `wald` is the plain estimate ± its error, too narrow when some queries are popular."""
 
 
 class OneMeasure(Inference):

@@ -67,7 +67,7 @@ def estimate_area(sample: Sample, ranking: Ranking) -> Area:
     )
 
 
-def estimate_area_of_reports(dissimilarities: Floats | Ints, clusters: Partition, *, adjusted: bool) -> Estimate:
+def estimate_area_of_reports(dissimilarities: Floats | Ints, clusters: Partition) -> Estimate:
     """As `estimate_area`, where most reports have a value of their own: one sort, and no table of cells."""
     order = np.argsort(dissimilarities, kind="stable" if dissimilarities.itemsize <= 2 else None)
     slots, ties = clusters.slots.take(order), run_starts(dissimilarities.take(order))
@@ -84,7 +84,10 @@ def estimate_area_of_reports(dissimilarities: Floats | Ints, clusters: Partition
     totals = sum_by(slots, twice, 2 * int(clusters.numbers.max()) + 2).reshape(-1, 2).take(clusters.numbers, axis=0)
     twice_u = totals[:, RELEVANT].sum()
     deviations = (totals - clusters.sizes * (twice_u / np.array([n, m]))) / (2 * m * n)
-    sample, area = Sample(np.array([[n, m]]), Clustering(clusters, clusters), adjusted), float(twice_u / (2 * m * n))
+    sample, area = (
+        Sample(np.array([[n, m]]), Clustering(clusters, clusters), adjusts_intervals=True),
+        float(twice_u / (2 * m * n)),
+    )
     jackknife = sample.jackknife([deviations])
     return Estimate(
         area,

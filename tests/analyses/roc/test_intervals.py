@@ -65,12 +65,10 @@ def test_a_differences_interval_is_the_jackknifes(uneven):
     assert found["interval"] == pytest.approx(stats.t(freedom, difference, error).interval(0.95), abs=1e-9)
 
 
-def test_wald_is_the_estimate_and_its_standard_error(uneven):
-    adjusted, wald = uneven[0].get("auc"), uneven[0].get("auc", interval_method="wald")
-    plain = stats.t(wald["sample"]["queries"] - 1, wald["auc"], wald["standard_error"])
-    assert wald["interval"] == pytest.approx(plain.interval(0.95), abs=1e-12)
-    assert adjusted["standard_error"] == wald["standard_error"] and adjusted["interval"] != wald["interval"]
-    assert (
-        uneven[0].get("auc", cluster="none")["interval"]
-        == uneven[0].get("auc", cluster="none", interval_method="wald")["interval"]
+def test_only_without_clusters_is_the_interval_the_estimate_and_its_standard_error(uneven):
+    clustered, plain = uneven[0].get("auc"), uneven[0].get("auc", cluster="none")
+    assert plain["interval"] == pytest.approx(
+        stats.norm.interval(0.95, plain["auc"], plain["standard_error"]), abs=1e-12
     )
+    wald = stats.t(clustered["sample"]["queries"] - 1, clustered["auc"], clustered["standard_error"])
+    assert clustered["interval"] != pytest.approx(wald.interval(0.95), abs=1e-6)

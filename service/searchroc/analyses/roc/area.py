@@ -107,7 +107,6 @@ def area_of_scores(scores: ScoredSample) -> ScoreArea:
         **dict(scores) | figures,
         measure=None,
         cluster="none",
-        interval_method="wald",
         within_query_auc=None,
         sample=summary,
         notes=notes,
