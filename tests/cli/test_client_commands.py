@@ -137,7 +137,8 @@ def test_the_summary_shows_the_service_s_figures(sqlite_server, books):
     area, rates = books.get("auc", measure="dice", confidence=0.9), books.get("error-rates", **options)
     advice = books.get("recommendation", **options, folds=3)
     whole = answer(sqlite_server, "summary", books.name, *flags, "--folds=3")
-    assert whole == {"auc": area, "error_rates": rates, "recommendation": advice}
+    assert whole.pop("check")["status"] == books.get("check")["status"]
+    assert whole == {"standing": books.get("standing"), "auc": area, "error_rates": rates, "recommendation": advice}
 
     text = " ".join(printed(sqlite_server, "summary", books.name, *flags, "--folds=3").split())
     assert "160 reports on 40 queries" in text and "90% interval" in text
@@ -149,6 +150,16 @@ def test_the_summary_shows_the_service_s_figures(sqlite_server, books):
         low, high = rates[f"{rate}_interval"]
         assert f"{label} {rates[rate]:.1%} {low:.1%} to {high:.1%} {rates[errors]} of {rates['sample'][total]}" in text
     assert f"Recommendation: {advice['verdict']}" in text and " ".join(advice["explanation"].split()) in text
+
+
+def test_the_summary_leads_with_the_engine_and_gives_no_rate_at_a_threshold_that_nobody_chose(sqlite_server, books):
+    books.add(readers_reports()).request("PUT", "query-sets/log", json={"queries": [{"query": "soil"}]})
+    run = {"engine": "live", "results": [{"query": "soil", "documents": [{"id": "a"}]}]}
+    books.request("POST", "query-sets/log/runs", json=run).raise_for_status()
+    text = " ".join(printed(sqlite_server, "summary", books.name).split())
+    assert text.startswith("The engine “live” had results for 1 of 1 query. - live on log: ok.")
+    assert text.index("Next: load the catalogue") < text.index("Nothing here changes your engine")
+    assert "False non-match rate" not in text
 
 
 def test_the_summary_of_nothing_shows_no_figure_and_says_why_once(sqlite_server, books):

@@ -3,6 +3,8 @@
 import html
 import re
 
+import httpx
+
 from searchroc.access.keys import create_key
 from searchroc.storage.database import Database
 
@@ -11,6 +13,8 @@ PAGES = [
     "",
     "/threshold",
     "/measures",
+    "/advice",
+    "/trend",
     "/engines",
     "/queries",
     "/mismatches",
@@ -64,4 +68,13 @@ def words_of(response, status=200):
 
 
 def page_words(collection, page="", **params):
-    return words_of(collection.server.http.get(f"/collections/{collection.name}{page}", params=params))
+    """With the parts that the script loads afterwards."""
+    http = collection.server.http
+    response = http.get(f"/collections/{collection.name}{page}", params=params)
+
+    def main_part(link):
+        later = http.get(html.unescape(link[1])).raise_for_status().text
+        return re.search(r"<section[^>]* data-main>.*?</section>|$", later, re.S)[0]
+
+    whole = re.sub(r'<a href="([^"]*)" data-later>[^<]*</a>', main_part, response.text)
+    return words_of(httpx.Response(response.status_code, html=whole))

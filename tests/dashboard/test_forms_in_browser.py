@@ -121,7 +121,7 @@ def test_a_second_undated_sheet_is_told_about_source_and_then_kept_beside_the_fi
     collection.import_file(JUDGEMENTS)
     page = admin.open(f"/collections/{collection.name}/upload-judgements")
     outcome = preview(page, JUDGEMENTS.replace("003,no", "003,yes"))
-    expect(outcome).to_contain_text(re.compile(r"Replaced\s*1.*source", re.DOTALL))
+    expect(outcome).to_contain_text(re.compile(r"Replaced\s*1.*“Source”", re.DOTALL))
     page.get_by_label("Source").fill("second judge")
     expect(preview(page)).to_contain_text(re.compile(r"New reports\s*3"))
     store(page)

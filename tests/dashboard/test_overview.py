@@ -57,7 +57,7 @@ def import_trec_run(collection, engine):
 
 def test_runs_alone_give_the_engines_figures_and_then_its_alarm(service):
     collection = with_known_items(service)
-    assert "No reports yet" in page_words(collection)
+    assert headline(collection) == "No engine has been tested yet."
     post_run(collection, 38, hours_ago=2)
     words = page_words(collection)
     assert headline(collection) == "The engine “live” found 38 of 40 known items in its top 10."
@@ -80,8 +80,46 @@ def test_the_alarm_of_a_second_engine_is_not_hidden_by_the_first(service):
 
 def test_the_demo_leads_with_its_engine_and_ends_with_the_measure(service):
     words = page_words(Collection(service, "demo"))
-    questions = ["do on its tests?", "What do readers say?", "What should be fixed?", "Which measure and threshold?"]
+    questions = [
+        "What to do next",
+        "do on its tests?",
+        "What do readers say?",
+        "What should be fixed?",
+        "Which measure and threshold?",
+    ]
     assert sorted(questions, key=words.index) == questions
+
+
+def test_the_steps_lead_from_the_catalogue_to_watching(sqlite_server):
+    collection = sqlite_server.new_collection()
+
+    def next_step():
+        standing = collection.get("standing")
+        [step] = [each for each in standing["steps"] if each["name"] == standing["next"]] or [None]
+        assert step is None or f"{step['title']} Next {step['text']}" in page_words(collection)
+        return step and step["command"].split()[1]
+
+    assert next_step() == "import-documents"
+    collection.import_file("id,title\n" + "".join(f"{query},On {query}\n" for query in QUERIES), "documents")
+    assert next_step() == "queries"
+    queries = [{"query": query, "wanted": [query]} for query in QUERIES]
+    ok(collection.request("PUT", "query-sets/titles", json={"queries": queries}), 201)
+    assert next_step() == "run"
+    post_run(collection, 10, hours_ago=30)
+    assert next_step() == "check" and "“live” fails 30 queries" in page_words(collection)
+    post_run(collection, 40, hours_ago=30, engine="tuned")
+    assert next_step() == "watch" and "“tuned” is better than “live” on titles" in page_words(collection)
+    post_run(collection, 10, hours_ago=1)
+    assert next_step() is None
+    post_run(collection, 0)
+    assert next_step() == "check" and headline(collection).startswith("Search has got worse")
+
+
+def test_the_overview_leaves_the_slow_analyses_for_later(sqlite_server):
+    collection = sqlite_server.new_collection().add(weeks((4, 6)))
+    assert "Which measure" not in html_of(collection) and "/plots/" not in html_of(collection)
+    words = page_words(collection)
+    assert "It does not change your search engine" in words and "Switch" not in words and "figures as a table" in words
 
 
 def test_staff_judgements_are_not_readers_answers(service):

@@ -4,15 +4,24 @@ from typing import Any
 
 from searchroc.api.transfers import CSV_TOO, download
 from searchroc.evaluation import check, comparison, judging, results, run_figures
+from searchroc.evaluation.standing import standing
 from searchroc.schemas import run_parameters as asked
 from searchroc.schemas.base import Slug
 from searchroc.schemas.judging import Queue
 from searchroc.schemas.run_figures import RunFigures, RunHistory, RunQueries
 from searchroc.schemas.run_verdicts import QueryResults, RunCheck, RunComparison
+from searchroc.schemas.standing import Standing
 from searchroc.web.context import RequestContext
 from searchroc.web.routing import InQuery, example, guarded_router, needs
 
 router = guarded_router("/v1/collections/{name}", "Runs")
+
+
+@router.get("/standing")
+@needs("read")
+async def get_standing(name: str, request: RequestContext) -> Standing:
+    """How the library's search is doing, by every engine's check, and what to do next."""
+    return await request.workload.analyse(standing, request.service, name)
 
 
 @router.get("/runs/{run_id}")

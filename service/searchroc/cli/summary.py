@@ -12,7 +12,9 @@ from searchroc.cli.printing import printable, say, say_json, say_table, with_fla
 from searchroc.schemas.analyses import Area, ErrorRates
 from searchroc.schemas.base import Interval
 from searchroc.schemas.decisions import Recommendation
+from searchroc.schemas.monitoring import Check
 from searchroc.schemas.parameters import AreaParams, ErrorRateParams, RecommendationParams
+from searchroc.schemas.standing import Standing
 from searchroc.wording import counted
 
 
@@ -22,27 +24,55 @@ from searchroc.wording import counted
 @calling.as_json
 @calling.service(default_timeout=60)
 def summary(collection: str, as_json: bool, **options: Any) -> None:
-    """Show the recommendation, the area and the error rates."""
+    """Show how search is doing, what to do next, and advice on measures.
+
+    The options concern the measures. With --threshold, it gives the error rates there.
+    """
     with connected(options) as client:
+        standing = client.standing(collection)
+        readers = client.check(collection)
         area = client.auc(collection, **calling.those_of(AreaParams, options))
         rates = client.error_rates(collection, **calling.those_of(ErrorRateParams, options))
         advice = client.recommendation(collection, **options)
     if as_json:
-        say_json({"auc": area, "error_rates": rates, "recommendation": advice})
+        say_json({"standing": standing, "check": readers, "auc": area, "error_rates": rates, "recommendation": advice})
         return
+    _show_standing(standing, readers)
+    say()
+    say("Measures: how searchroc scores the reports. Nothing here changes your engine.")
     _show_sample(rates)
     say()
     say(f"Recommendation: {_verdict(advice)}")
     for paragraph in advice.explanation.split("\n\n"):
         _show_paragraph(paragraph)
         say()
-    say("With the current setting")
-    say_table(_figures(area, rates), right=(1,))
-    if messages := dict.fromkeys(note.message for answer in (area, rates, advice) for note in answer.notes):
+    shows_rates = options["threshold"] is not None
+    say_table(_areas(area) + (_rates(rates) if shows_rates else []), right=(1,))
+    if messages := dict.fromkeys(
+        note.message for answer in (area, *[rates] * shows_rates, advice) for note in answer.notes
+    ):
         say()
         say("Notes")
         for message in messages:
             _show_paragraph(f"- {with_flags(message)}", indent="  ")
+
+
+def _show_standing(standing: Standing, readers: Check) -> None:
+    is_worse = readers.search_is_worse and not any(check.status == "degraded" for check in standing.checks)
+    _show_paragraph(
+        "Readers' answers show that search has got worse."
+        if is_worse
+        else standing.headline or "No engine has been tested yet."
+    )
+    lines = [(f"{check.engine} on {check.query_set}", check.status, check.reasons) for check in standing.checks]
+    lines += [("Readers' answers", readers.status, readers.reasons)] * bool(readers.last_report_at)
+    for subject, status, reasons in lines:
+        _show_paragraph(f"- {subject}: {status.replace('_', ' ')}. {with_flags(' '.join(reasons[:1]))}", indent="  ")
+    for step in standing.steps:
+        if step.name == standing.next:
+            say()
+            _show_paragraph(f"Next: {step.title.lower()}. {step.text}")
+            say(f"  {step.command}")
 
 
 def _show_sample(rates: ErrorRates) -> None:
@@ -52,23 +82,29 @@ def _show_sample(rates: ErrorRates) -> None:
         f"{rates.collection}: {counted(sample.reports, 'report')} on {queries}; {sample.relevant:,} relevant, "
         f"{sample.non_relevant:,} not; {sample.pending:,} more pending"
     )
-    say(f"Measure {rates.measure}, threshold {rates.threshold}, N = {sample.dimensions or 0:,}")
+    say(f"Measure {rates.measure}, N = {sample.dimensions or 0:,}")
 
 
-def _figures(area: Area, rates: ErrorRates) -> list[tuple[str, ...]]:
-    def row(label: str, value: float | None, interval: Interval | None, spec: str, remark: str) -> tuple[str, ...]:
-        if value is None:
-            return label, "-", "-", ""
-        return label, format(value, spec), " to ".join(format(end, spec) for end in interval or ()) or "-", remark
+def _row(label: str, value: float | None, interval: Interval | None, spec: str, remark: str) -> tuple[str, ...]:
+    if value is None:
+        return label, "-", "-", ""
+    return label, format(value, spec), " to ".join(format(end, spec) for end in interval or ()) or "-", remark
 
+
+def _areas(area: Area) -> list[tuple[str, ...]]:
+    return [
+        ("", "value", f"{100 * area.confidence:g}% interval", ""),
+        _row("Area under the ROC curve", area.auc, area.interval, ".3f", "" if area.rough else area.grade or ""),
+        _row("Area within queries", area.within_query_auc, None, ".3f", ""),
+    ]
+
+
+def _rates(rates: ErrorRates) -> list[tuple[str, ...]]:
     false_matches = f"{rates.false_matches or 0:,} of {rates.sample.non_relevant:,}"
     misses = f"{rates.false_non_matches or 0:,} of {rates.sample.relevant:,}"
     return [
-        ("", "value", f"{100 * rates.confidence:g}% interval", ""),
-        row("Area under the ROC curve", area.auc, area.interval, ".3f", "" if area.rough else area.grade or ""),
-        row("Area within queries", area.within_query_auc, None, ".3f", ""),
-        row("False match rate", rates.fmr, rates.fmr_interval, ".1%", false_matches),
-        row("False non-match rate", rates.fnmr, rates.fnmr_interval, ".1%", misses),
+        _row("False match rate", rates.fmr, rates.fmr_interval, ".1%", false_matches),
+        _row("False non-match rate", rates.fnmr, rates.fnmr_interval, ".1%", misses),
     ]
 
 

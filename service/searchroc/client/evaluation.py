@@ -24,6 +24,7 @@ from searchroc.schemas.query_sets import (
 from searchroc.schemas.run_figures import RunFigures, RunHistory, RunQueries
 from searchroc.schemas.run_verdicts import QueryResults, RunCheck, RunComparison
 from searchroc.schemas.runs import QueryResult, Retirement, RunImportSummary, RunList, RunReceipt, RunSummary
+from searchroc.schemas.standing import Standing
 
 
 def set_path(collection: str, query_set: str, route: str = "") -> str:
@@ -158,6 +159,10 @@ class RunAnalysisCalls(Connection):
     ) -> RunComparison:
         """Whether `candidate` is better than `baseline`."""
         return self._get(RunComparison, set_path(collection, query_set, "comparison"), options)
+
+    def standing(self, collection: str) -> Standing:
+        """How the library's search is doing, and what to do next."""
+        return self._get(Standing, collection_path(collection, "standing"))
 
     def check_runs(self, collection: str, query_set: str, **options: Unpack[accepted.RunCheckOptions]) -> RunCheck:
         """Whether an engine's latest run is worse than its accepted one."""

@@ -27,7 +27,7 @@ from searchroc.schemas.base import Period, field_names
 from searchroc.web.access import Need
 from searchroc.web.context import RequestContext
 
-Shows = Literal["scores", "reports", "anything", "other"]
+Shows = Literal["scores", "reports", "other"]
 
 
 def page(
@@ -36,7 +36,6 @@ def page(
     """`options` are what the address takes besides the selection; see `with_options`.
 
     When the selection has no scored reports, or no reports at all, a page that `shows` them says so instead.
-    One that shows "anything" has something to show as soon as there is a run.
     A page that is a `form_for` one role is not offered to the others.
     """
     model, FORM_PAGES[slug] = with_options(Filters, options), form_for
@@ -90,16 +89,20 @@ def _instead(view: View, shows: Shows) -> tuple[str, Context] | None:
     if shows == "other":
         return None
     with_pending = shows != "scores"
+    if not view.collection.reports and not (with_pending and view.collection.pending):
+        return "setup.html", progress(view)
+    found = why_nothing_is_selected(view, with_pending=with_pending)
+    return ("nothing_selected.html", {"found": found}) if found else None
+
+
+def why_nothing_is_selected(view: View, *, with_pending: bool) -> Context | None:
+    """None if the selection holds reports."""
 
     def count(selected: Selected) -> int:
         return selected.summary.reports + (selected.summary.pending if with_pending else 0)
 
-    if not view.collection.reports and not (with_pending and view.collection.pending):
-        steps = progress(view)
-        has_runs = any(each.runs for each in steps["query_sets"])
-        return None if shows == "anything" and has_runs else ("setup.html", steps)
     if count(selected := view.ask(select)):
         return None
     notes = selection_notes(selected, pending_counts=with_pending)
     at_any_rank, clicks = (count(view.ask(select, **other)) for other in ({"max_rank": None}, {"origin": "click"}))
-    return "nothing_selected.html", {"notes": notes, "at_any_rank": at_any_rank, "clicks": clicks}
+    return {"notes": notes, "at_any_rank": at_any_rank, "clicks": clicks}

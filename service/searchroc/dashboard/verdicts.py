@@ -11,7 +11,6 @@ from searchroc.dashboard.phrases import day, percent, percent_range
 from searchroc.measures import any_measure
 from searchroc.schemas.decisions import Recommendation
 from searchroc.schemas.monitoring import Check, Shift
-from searchroc.schemas.run_verdicts import RunCheck
 from searchroc.stats.area import grade
 from searchroc.wording import apart, counted, threshold_text
 
@@ -22,26 +21,6 @@ _WIDEST_GRADED = 0.25  # a wider interval spans most of the grades
 class Verdict:
     text: str
     tone: Literal["good", "bad", "advice", "unknown"] = "unknown"
-
-
-def engine_headline(check: RunCheck) -> str:
-    """From the figures that need no judge, since a mean over a few judged queries would mislead."""
-    run = check.latest
-    assert run is not None
-    subject = f"On {day(run.ran_at)} the" if check.status == "silent" else "The"
-    subject += f" engine “{run.engine}”"
-    if run.failed_queries == run.queries:
-        return f"{subject} answered no query in its latest run."
-    if run.known_items:
-        found = f"{round((run.found or 0) * run.known_items):,} of {counted(run.known_items, 'known item')}"
-        return f"{subject} found {found} in its top {check.k}."
-    answered = run.queries - run.empty_queries - run.failed_queries
-    return f"{subject} had results for {answered:,} of {counted(run.queries, 'query', 'queries')}."
-
-
-def has_fallen(check: RunCheck) -> bool:
-    """Also when the run is so old that the status says only that."""
-    return any(each.failed for each in check.conditions)
 
 
 def readers_headline(summary: Summary) -> str:

@@ -112,16 +112,21 @@ def _pass_to(connection: Connection, entry: ImportRow, heir: ImportRow) -> None:
     import_log.change(connection, heir, created=heir.created + written - replaced, replaced=heir.replaced + replaced)
 
 
+def _mark_of(query_set: SetRow) -> str:
+    """Not its id, which changes when a query is erased from it."""
+    return f"set of {query_set.created_at}"
+
+
 def note_repeated_set(connection: Connection, entry: ImportRow, query_set: SetRow) -> None:
     connection.execute(
-        insert(listed_rows).values(collection_id=entry.collection_id, import_id=entry.id, id=str(query_set.id))
+        insert(listed_rows).values(collection_id=entry.collection_id, import_id=entry.id, id=_mark_of(query_set))
     )
 
 
 def first_to_repeat(connection: Connection, query_set: SetRow) -> ImportRow | None:
     """Of the later imports that are not undone."""
     c = listed_rows.c
-    repeating = select(c.import_id).where(c.collection_id == query_set.collection_id, c.id == str(query_set.id))
+    repeating = select(c.import_id).where(c.collection_id == query_set.collection_id, c.id == _mark_of(query_set))
     statement = (
         select(imports)
         .where(imports.c.kind == "query_set", imports.c.id.in_(repeating), imports.c.id != query_set.import_id)

@@ -6,6 +6,7 @@ def calls_with(client, name):
     yield "run_queries", ([name, "only"], {"show": "empty"})
     yield "run_history", ([name, "scored"], {})
     yield "compare_runs", ([name, "scored"], runs)
+    yield "standing", ([name], {})
     yield "check_runs", ([name, "scored"], {})
     yield "query_results", ([name, "scored"], runs | {"query": "soil"})
     yield "to_judge", ([name, "scored"], runs)

@@ -69,7 +69,7 @@ def _decision(answer: Recommendation) -> str:
         return f"Keep {answer.measure}, but change its threshold from {old} to {threshold}, because {reason}."
     won = answer.measure_test and answer.measure_test.passed
     reason = "it is clearly better at telling relevant results from the rest" if won else flaw
-    return f"Switch from {current} to {answer.measure} with a threshold of {threshold}, because {reason}."
+    return f"Score with {answer.measure} at {threshold} instead of {current}, because {reason}."
 
 
 def _errors(answer: Recommendation) -> list[str]:

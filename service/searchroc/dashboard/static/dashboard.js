@@ -76,6 +76,22 @@
     });
   }
 
+  // If that fails the link stays, and its page says why.
+  async function loadInPlace(link) {
+    const section = link.closest("section"), waiting = Object.assign(document.createElement("small"), { textContent: " Loading…" });
+    link.after(waiting);
+    section.setAttribute("aria-busy", "true");
+    try {
+      const page = new DOMParser().parseFromString(await (await fetch(link.href)).text(), "text/html");
+      const main = page.querySelector("[data-main]");
+      if (main) section.replaceWith(main);
+    } finally {
+      waiting.remove();
+      section.removeAttribute("aria-busy");
+    }
+  }
+
+  document.querySelectorAll("a[data-later]").forEach(loadInPlace);
   document.querySelectorAll(".filters form").forEach(keepOnePeriod);
   document.querySelectorAll("form.threshold").forEach(driveThreshold);
 })();
