@@ -16,7 +16,7 @@ from searchroc.settings import Settings
 from tests.dashboard.report_samples import HOSTILE_ENGINE, THREE, hostile_reports
 from tests.support.server import Collection, refused
 
-PLOTS_OF_REPORTS = PLOTS.keys() - {"runs", "wins"}
+PLOTS_OF_REPORTS = PLOTS.keys() - {"runs", "wins", "searches"}
 
 
 def plot(collection, file, **params):
@@ -56,6 +56,12 @@ def test_every_plot_copes_with_next_to_no_data(service, reports):
     collection = service.new_collection().add(reports)
     for name in PLOTS_OF_REPORTS - {"report"}:
         assert f"{len(reports)} scored report" in text_of(plot(collection, f"{name}.svg"))
+
+
+def test_the_plot_of_searches_names_its_source_or_says_that_there_are_none(service, demo):
+    text = text_of(plot(demo, "searches.svg", interval="month"))
+    assert "Found nothing" in text and "demo (simulated data)" in text
+    assert "No searches to plot" in text_of(plot(service.new_collection(), "searches.svg"))
 
 
 def test_a_plot_for_a_slide_carries_its_source_and_cautions(demo):

@@ -80,7 +80,6 @@ _COMMANDS = [
     runs.runs,
     scores.score,
     scores.scores,
-    searches.searches,
     searches.report,
     searches.searches,
     summary.summary,
