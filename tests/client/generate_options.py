@@ -36,6 +36,7 @@ NAMED = {
     "RunImportOptions": "RunImportOptions",
     "DocumentFields": "Document id",
     "CandidateOptions": "CandidateSearch query",
+    "MatchOptions": "MatchParams query",
     "Paging": "PageParams",
     "ReportFilters": "ReportFilters",
     "ErasureOptions": "Erasure",

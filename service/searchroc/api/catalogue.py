@@ -4,10 +4,20 @@ from fastapi import Response
 
 from searchroc.catalogue import documents as catalogue
 from searchroc.catalogue.candidates import find_candidates
+from searchroc.catalogue.causes import find_matches
 from searchroc.schemas.base import Identifier
-from searchroc.schemas.documents import Candidates, CandidateSearch, Document, Lookup, RecordList, StoredDocument
+from searchroc.schemas.documents import (
+    Candidates,
+    CandidateSearch,
+    Document,
+    Lookup,
+    Matches,
+    MatchParams,
+    RecordList,
+    StoredDocument,
+)
 from searchroc.web.context import RequestContext, answer
-from searchroc.web.routing import example, guarded_router, needs
+from searchroc.web.routing import InQuery, example, guarded_router, needs
 
 router = guarded_router("/v1/collections/{name}", "Catalogue")
 
@@ -57,3 +67,11 @@ def delete_document(name: str, id: Identifier, request: RequestContext) -> None:
 async def candidates(name: str, body: CandidateSearch, request: RequestContext) -> Candidates:
     """The documents within the threshold of a query, nearest first."""
     return await request.workload.analyse(find_candidates, request.service, name, body)
+
+
+@router.get("/matches")
+@needs("read")
+@example(query="soil salinity rice", limit=3)
+async def get_matches(name: str, params: InQuery[MatchParams], request: RequestContext) -> Matches:
+    """The records that have a query's words, in any field, and why an engine might find none."""
+    return await request.analyse(find_matches, name, params)

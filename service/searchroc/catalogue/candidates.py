@@ -2,12 +2,16 @@
 
 from array import array
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, compress, count
 
 import numpy as np
+from pydantic_core import from_json
 from sqlalchemy import Connection
 
 from searchroc.catalogue.documents import check_has_catalogue
+from searchroc.catalogue.words import Chunks, Postings
 from searchroc.descriptors.space import Space
 from searchroc.errors import InvalidInput
 from searchroc.measures import counted_measure
@@ -17,8 +21,9 @@ from searchroc.schemas.base import Note
 from searchroc.schemas.documents import Candidate, Candidates, CandidateSearch
 from searchroc.schemas.reports import Counts
 from searchroc.service import Service
-from searchroc.stats.arrays import Ints
+from searchroc.stats.arrays import Bools, Ints, run_starts
 from searchroc.stats.cells import distinct_cells
+from searchroc.stats.retrieval import ordinals
 from searchroc.storage import collections, documents
 from searchroc.storage.rows import CollectionRow, unpack_content
 
@@ -30,14 +35,77 @@ class CatalogueIndex:
     version: tuple[int, ...]
     ids: list[str]
     sizes: Ints
-    postings: dict[str, "array[int]"]
-    nbytes: int
+    numbers: dict[str, int]
+    """Of the descriptors."""
+    postings: Postings
+
+    @property
+    def nbytes(self) -> int:
+        return self.postings.nbytes + 80 * len(self.ids) + 130 * len(self.numbers)  # with Python's share, roughly
 
     def shared_with(self, query: set[str]) -> Ints:
-        shared = np.zeros(len(self.ids), np.int64)
-        for term in query & self.postings.keys():
-            shared[np.asarray(self.postings[term])] += 1
-        return shared
+        having = self.postings.of(self.numbers[term] for term in query & self.numbers.keys())
+        return np.bincount(having, minlength=len(self.ids))
+
+
+_WHOLE = b"\xfe"  # starts a text that is analysed whole, and stands for its spaces; UTF-8 has no such byte
+_NO_WORD, _WORD, _ENDS_TITLE, _NEEDS_NEIGHBOURS = range(4)
+
+
+class _Describer:
+    """Gives what `Space.describe` does, but analyses each distinct subject heading and word of a title only once."""
+
+    def __init__(self, space: Space) -> None:
+        self._space, self._chunks = space, Chunks()
+        self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._descriptors, self._ends, self._kinds = array("i"), array("q", [0]), array("b")  # of the chunks
+
+    def pairs(self, contents: list[str]) -> Ints:
+        """Each descriptor's number, packed with the position of each content that has it."""
+        if self._space.by_chunks is None:
+            records, chunks = self._read(contents, whole=True)
+        else:
+            entries = from_json(f"[{','.join(contents)}]", cache_strings=False)
+            records, chunks = self._read([each[0] for each in entries], whole=False)
+            is_done = self._has_independent_chunks(records, np.asarray(self._kinds)[chunks], len(entries))
+            rest = [each[done:] for each, done in zip(entries, is_done.tolist(), strict=True)]
+            owners = np.repeat(np.arange(len(rest)), list(map(len, rest)))
+            texts, others = self._read(list(chain.from_iterable(rest)), whole=True)
+            kept = is_done[records]
+            records, chunks = np.append(records[kept], owners[texts]), np.append(chunks[kept], others)
+        starts = np.asarray(self._ends)[chunks]
+        sizes = np.asarray(self._ends)[chunks + 1] - starts
+        descriptors = np.asarray(self._descriptors)[np.repeat(starts, sizes) + ordinals(sizes)]
+        pairs = np.sort(Postings.packed(descriptors, np.repeat(records, sizes)))
+        return pairs[run_starts(pairs)]
+
+    @staticmethod
+    def _has_independent_chunks(titles: Ints, kinds: Ints, size: int) -> Bools:
+        """The rule of `describe_alone`."""
+        is_independent, telling = np.zeros(size, bool), np.flatnonzero(kinds)
+        first = telling[run_starts(titles[telling])]
+        is_independent[titles[first]] = kinds[first] == _WORD
+        is_independent[titles[kinds == _NEEDS_NEIGHBOURS]] = False
+        return is_independent
+
+    def _read(self, texts: list[str], *, whole: bool) -> tuple[Ints, Ints]:
+        encoded, analyzer = list(map(str.encode, texts)), self._space.by_chunks
+        owners, chunks, new = self._chunks.read(
+            [_WHOLE + each.replace(b" ", _WHOLE) for each in encoded] if whole else encoded
+        )
+        found: Iterable[str] | None
+        for chunk in new:
+            if whole:
+                text = chunk[1:].replace(_WHOLE, b" ").decode()
+                found = analyzer(text) if analyzer else self._space.describe(unpack_content(text), "document")
+            else:
+                found = analyzer.describe_alone(chunk.decode()) if analyzer else None
+            self._kinds.append(
+                _NEEDS_NEIGHBOURS if found is None else _ENDS_TITLE if chunk[-1] in b":/" else bool(found)
+            )
+            self._descriptors.extend(map(self.numbers.__getitem__, found or ()))
+            self._ends.append(len(self._descriptors))
+        return owners, chunks
 
 
 def _index(
@@ -46,16 +114,16 @@ def _index(
     version = (collection.id, collection.space_revision, collection.catalogue_revision)
     if old is not None and old.version == version:
         return old
-    ids, sizes = [], []
-    postings: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
-    for number, (document_id, content) in enumerate(documents.all_contents(connection, collection.id)):
-        descriptors = space.describe(unpack_content(content), "document")
-        for term in descriptors:
-            postings[term].append(number)
-        ids.append(document_id)
-        sizes.append(len(descriptors))
-    nbytes = 4 * sum(sizes) + 80 * len(ids) + 200 * len(postings)  # with Python's share, roughly
-    return CatalogueIndex(version, ids, np.array(sizes, np.int64), dict(postings), nbytes)
+    describer, ids, pairs, sizes = _Describer(space), list[str](), array("q"), array("q")
+    for rows in documents.all_rows(connection, collection.id, details=False):
+        own = describer.pairs([row[1] for row in rows])
+        pairs.frombytes((own + len(ids)).tobytes())
+        sizes.extend(np.bincount(own.astype(np.int32), minlength=len(rows)).tolist())
+        ids += [row[0] for row in rows]
+    postings = Postings(pairs)
+    # A word of a title that was then analysed whole may be no descriptor, as in an HTML tag.
+    numbers = dict(compress(describer.numbers.items(), postings.counts.tolist()))
+    return CatalogueIndex(version, ids, np.asarray(sizes), numbers, postings)
 
 
 def find_candidates(service: Service, name: str, search: CandidateSearch) -> Candidates:
@@ -110,4 +178,4 @@ def _dimensions(
     if (dimensions := search.dimensions or dimensions_of(collection)) >= needed:
         return dimensions, []
     message = "The reports hold too few descriptors to give N, so it counts those of the catalogue and the query."
-    return len(index.postings.keys() | query), [Note(code="dimensions_assumed", message=message)]
+    return len(index.numbers.keys() | query), [Note(code="dimensions_assumed", message=message)]

@@ -12,11 +12,12 @@ from searchroc.client.options import (
     Content,
     DegreeOptions,
     DocumentFields,
+    MatchOptions,
     ScoreAucOptions,
     SimilarityOptions,
 )
 from searchroc.schemas.collections import Collection, CollectionList, Reanalysis
-from searchroc.schemas.documents import Candidates, RecordList, StoredDocument
+from searchroc.schemas.documents import Candidates, Matches, RecordList, StoredDocument
 from searchroc.schemas.monitoring import Health
 from searchroc.schemas.standalone import MeasureList, PairEquivalence, ScoreArea, Similarity
 
@@ -73,6 +74,10 @@ class CollectionCalls(Connection):
     def candidates(self, collection: str, query: Content, **options: Unpack[CandidateOptions]) -> Candidates:
         """The documents within the threshold of a query, nearest first."""
         return self._compute(Candidates, collection_path(collection, "candidates"), {"query": query, **options})
+
+    def matches(self, collection: str, query: str, **options: Unpack[MatchOptions]) -> Matches:
+        """The records that have a query's words, and in which fields. With `id`, that record alone."""
+        return self._get(Matches, collection_path(collection, "matches"), {"query": query, **options})
 
 
 class StandaloneCalls(Connection):

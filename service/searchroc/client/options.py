@@ -186,6 +186,11 @@ class KnownItemOptions(TypedDict, total=False):
     size: int | None
 
 
+class MatchOptions(TypedDict, total=False):
+    id: str | None
+    limit: int | None
+
+
 class MismatchOptions(MeasureOptions, total=False):
     kind: str | None
     max_dissimilarity: float | None
@@ -336,6 +341,7 @@ class RunImportOptions(TypedDict, total=False):
 class RunQueryOptions(Paging, total=False):
     k: int | None
     unjudged: str | None
+    cause: str | None
     show: str | None
     against: str | None
 
@@ -404,4 +410,5 @@ class UndoOptions(TypedDict, total=False):
 
 
 class WordingOptions(PeriodOptions, Paging, total=False):
+    cause: str | None
     show: str | None

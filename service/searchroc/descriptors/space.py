@@ -7,7 +7,7 @@ from searchroc import limits
 from searchroc.descriptors.analyzers import builds_on_unicode, find_analyzer
 from searchroc.descriptors.plain import words
 from searchroc.descriptors.tokens import has_wildcard_or_range, wanted_words, without_markup
-from searchroc.descriptors.unicode_rules import FUNCTION_WORDS
+from searchroc.descriptors.unicode_rules import FUNCTION_WORDS, UnicodeAnalyzer
 from searchroc.errors import Fault, InvalidInput, LimitExceeded
 
 Content = str | list[str] | list[int]
@@ -55,6 +55,8 @@ class Space:
             raise InvalidInput.at("dimensions", f"the vocabulary has {len(vocabulary)} entries; leave this out")
         self.fixed_dimensions = len(self._entries) or dimensions
         self.takes_text = bool(vocabulary) or dimensions is None
+        self.by_chunks = self._analyze if isinstance(self._analyze, UnicodeAnalyzer) and not vocabulary else None
+        """Set where a document's descriptors are those of its entries, each of which this describes."""
 
     def misreads(self, query: Content, document: Content | None) -> bool:
         """Whether the query or the document holds an engine's syntax or HTML that this space takes for words."""

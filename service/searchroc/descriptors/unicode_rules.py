@@ -36,6 +36,7 @@ _SPELLED_KEY = re.compile(r"\b([a-g])(?:-(sharp|flat)\b| (sharp|flat)(?= m(?:aj|
 _BEFORE_SUBTITLE = re.compile(r"([^:/]{1,60})[:/]\s")
 # Stands for a function word that may be an acronym or a letter. The words around it decide.
 _DOUBTFUL = ""
+_MAY_SPAN_CHUNKS = re.compile(r"[<\s]|&.|\b(?:sharp|flat)\b", re.IGNORECASE)
 _TAKES_A_LETTER = ("vitamin", "hepatit", "influenza", "type", "tipo", "chromosom", "cromosom")
 
 
@@ -55,6 +56,15 @@ class UnicodeAnalyzer:
                 descriptors |= self._describe_entry(title[1])
         return descriptors
 
+    def describe_alone(self, chunk: str) -> tuple[str, ...] | None:
+        """A chunk's descriptors, or None if its neighbours may change them.
+
+        An entry has just those of its chunks, if one of these gives some before any ends in a colon or slash.
+        """
+        found = self._describe_chunk(chunk)
+        may_span = chunk.lower() in ("sharp", "flat") if chunk.isalpha() else _MAY_SPAN_CHUNKS.search(chunk)
+        return None if may_span or _DOUBTFUL in found else found
+
     def _describe_entry(self, entry: str) -> set[str]:
         if "harp" in entry or "lat" in entry:
             entry = _SPELLED_KEY.sub(_as_signed_key, entry)
@@ -72,6 +82,9 @@ class UnicodeAnalyzer:
 
     def _describe_chunk(self, chunk: str) -> tuple[str, ...]:
         """A tuple, since so many are kept, and a set takes four times the memory."""
+        is_plain = chunk.isascii() and chunk.isalpha() and "I" not in chunk  # Turkish lowers I otherwise
+        if is_plain and (lowered := chunk.lower()) not in self._function_words:
+            return (self._stem(lowered) or lowered,)
         descriptors: set[str] = set()
         for word in words_in(chunk, self._language):
             if not self._is_function_word(word):

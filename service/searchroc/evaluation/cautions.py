@@ -3,15 +3,19 @@
 from itertools import islice
 
 import numpy as np
+from sqlalchemy import Connection
 
 from searchroc.analyses.cautions.figures import FEW_UNITS
 from searchroc.analyses.cautions.selection import simulated_notes
+from searchroc.catalogue.causes import NO_CATALOGUE
 from searchroc.errors import suggestion
 from searchroc.evaluation.context import EvaluationContext, Run
 from searchroc.schemas.base import Note
 from searchroc.schemas.run_figures import ScoredRun
 from searchroc.schemas.run_parameters import Scoring
 from searchroc.storage import documents, runs
+from searchroc.storage.rows import CollectionRow
+from searchroc.storage.runs import Rankings, RunRow
 from searchroc.wording import counted, listed
 
 _QUERIES_SAMPLED, _IDS_A_QUERY, _IDS_SHOWN = 16, 10, 3
@@ -59,7 +63,7 @@ def run_notes(context: EvaluationContext, shown: list[Run]) -> list[Note]:
                 "A failed query has no score, so the figures describe only the others."
             )
             notes.append(Note(code="failed_queries", message=message))
-        notes += _id_notes(context, run)
+        notes += _id_notes(context.connection, context.collection, run.row, run.rankings)
     return notes
 
 
@@ -84,19 +88,30 @@ def no_runs_note(context: EvaluationContext, engine: str | None) -> Note:
     return Note(code="no_runs", message="The query set has no run yet; make one with `searchroc run`.")
 
 
-def _id_notes(context: EvaluationContext, run: Run) -> list[Note]:
+def why_no_causes(connection: Connection, collection: CollectionRow, rows: list[RunRow]) -> list[Note]:
+    """Causes need a catalogue. If there are runs, one of them must have its ids, or it may be another library's."""
+    if not collection.document_count:
+        return [NO_CATALOGUE]
+    notes = []
+    for row in rows:
+        if not (notes := _id_notes(connection, collection, row, runs.rankings_of(connection, row))):
+            break
+    return [Note(code=note.code, message=f"No cause can be given. {note.message}") for note in notes]
+
+
+def _id_notes(connection: Connection, collection: CollectionRow, run: RunRow, rankings: Rankings) -> list[Note]:
     """The set's order is shuffled, so its first queries are a fair sample."""
-    if not context.collection.document_count:
+    if not collection.document_count:
         return []
-    answers = runs.answers_of(context.connection, run.row, np.flatnonzero(run.rankings.lengths)[:_QUERIES_SAMPLED])
+    answers = runs.answers_of(connection, run, np.flatnonzero(rankings.lengths)[:_QUERIES_SAMPLED])
     ids = list(dict.fromkeys(each for answer in answers.values() for each in answer.ids[:_IDS_A_QUERY]))
-    held = documents.contents(context.connection, context.collection.id, ids)
+    held = documents.contents(connection, collection.id, ids)
     if 2 * len(held) >= len(ids):
         return []
     unknown = [repr(each) for each in ids if each not in held][:_IDS_SHOWN]
-    catalogued = islice(documents.all_contents(context.connection, context.collection.id), _IDS_SHOWN)
+    catalogued = islice(documents.all_contents(connection, collection.id), _IDS_SHOWN)
     message = (
-        f"The catalogue holds only {len(held)} of {counted(len(ids), 'sampled id')} that {run.row.engine!r} returned. "
+        f"The catalogue holds only {len(held)} of {counted(len(ids), 'sampled id')} that {run.engine!r} returned. "
         f"The engine gave {listed(unknown)}; the catalogue has {listed([repr(each) for each, _ in catalogued])}. "
         "Check that both take their ids from the same field."
     )

@@ -17,6 +17,7 @@ from searchroc.service import Service
 from searchroc.storage import collections, query_sets, runs
 from searchroc.storage.query_sets import QueryRow, SetRow
 from searchroc.storage.report_details import text_keys
+from searchroc.storage.rows import CollectionRow
 from searchroc.storage.runs import RunRow, document_keys
 
 _MOST_RUNS, _MOST_PLACES = 10, 10
@@ -76,10 +77,14 @@ def record_in_runs(service: Service, name: str, document_id: str) -> tuple[str |
     return title, standings[:_MOST_RUNS]
 
 
-def _latest_runs(service: Service, connection: Connection, name: str) -> Iterator[tuple[SetRow, RunRow, SetQueries]]:
+def latest_runs(connection: Connection, collection: CollectionRow) -> list[tuple[SetRow, RunRow]]:
     """The most recent first."""
-    collection = collections.find(connection, name)
     sets = {each.id: each for each in query_sets.find_all(connection, collection)}
     latest = {(run.set_id, run.engine): run for each in sets.values() for run in runs.find_all(connection, each)}
-    for run in sorted(latest.values(), key=lambda run: (-run.ran_at, -run.seq)):
-        yield sets[run.set_id], run, current_queries(service, connection, collection, sets[run.set_id])
+    return [(sets[run.set_id], run) for run in sorted(latest.values(), key=lambda run: (-run.ran_at, -run.seq))]
+
+
+def _latest_runs(service: Service, connection: Connection, name: str) -> Iterator[tuple[SetRow, RunRow, SetQueries]]:
+    collection = collections.find(connection, name)
+    for query_set, run in latest_runs(connection, collection):
+        yield query_set, run, current_queries(service, connection, collection, query_set)

@@ -13,10 +13,11 @@ from searchroc.schemas.documents import Record
 from searchroc.schemas.run_parameters import ResultsParams
 from searchroc.schemas.run_verdicts import QueryResults, ResultList, ShownResult
 from searchroc.service import Service
-from searchroc.stats.retrieval import look_up
-from searchroc.storage import documents
+from searchroc.stats.retrieval import look_up, queries_of
+from searchroc.storage import documents, reports
 from searchroc.storage.runs import Answer
 
+_MOST_MISSED = 20
 _OTHER = {"baseline": "candidate", "candidate": "baseline"}
 
 
@@ -96,6 +97,9 @@ def _result_list(
         )
         for index, (document_id, shown) in enumerate(shown_records(context, titles_in([answer], scores.k)).items())
     ]
+    # Any one of a known item's records will do.
+    right = [] if answer.error or (known_item and scores.first_relevant_rank[at]) else right_records(context, at)
+    missed = [each for each in right if each not in answer.ids]
     return ResultList(
         run=run.summary,
         score=scores.score[at] if scores.has_score[at] else None,
@@ -104,4 +108,19 @@ def _result_list(
         milliseconds=answer.milliseconds,
         error=answer.error,
         results=results,
+        missed=[each["record"] for each in shown_records(context, dict.fromkeys(missed[:_MOST_MISSED])).values()],
     )
+
+
+def right_records(context: EvaluationContext, at: int) -> list[str]:
+    """The ids of those that the query wants, or that are judged relevant to it, the best first."""
+    if wanted := context.queries.rows[at].wanted:
+        return list(wanted)
+    judgements, answers = context.judgements, context.pool.answers
+    if not judgements.has_any[at]:
+        return []
+    places = np.flatnonzero(judgements.relevant & (queries_of(judgements.pairs) == at))
+    pairs = judgements.pairs[places[np.argsort(-judgements.gains[places], kind="stable")]]
+    seqs = context.details["seq"][answers.rows[np.searchsorted(answers.pairs, pairs)]].tolist()
+    rows = reports.by_seq(context.connection, context.collection.id, seqs)
+    return [rows[seq].document_id or "" for seq in seqs if seq in rows]

@@ -4,16 +4,20 @@ from typing import Any
 
 import numpy as np
 
+from searchroc.catalogue.causes import RECORDS_SHOWN, Catalogue, check_cause
 from searchroc.evaluation import cautions
 from searchroc.evaluation.context import EvaluationContext, Run, context_of_run, context_of_set
 from searchroc.evaluation.metrics import Scores, reciprocal
+from searchroc.evaluation.results import right_records
 from searchroc.evaluation.runs import list_runs
 from searchroc.formats.exports import write_items
 from searchroc.reports.filters import cursor_position, next_cursor
 from searchroc.schemas.base import Note
+from searchroc.schemas.documents import Diagnosis
 from searchroc.schemas.run_figures import (
     KindFigures,
     Latency,
+    ListedQuery,
     QueryOutcome,
     RunFigures,
     RunHistory,
@@ -33,6 +37,7 @@ LISTED = 20
 
 
 def run_queries(service: Service, name: str, run_id: str, params: RunQueryParams) -> RunQueries:
+    check_cause(params.cause, params.show)
     first, against, notes = cursor_position(params), None, []
     with context_of_run(service, name, run_id) as (context, run):
         scores = context.score(run, params.k, params.unjudged)
@@ -46,6 +51,12 @@ def run_queries(service: Service, name: str, run_id: str, params: RunQueryParams
             if params.against:
                 notes.append(Note(code="ignored_parameter", message="`against` applies only with `show=lost`."))
         positions = busiest_first(scores, chosen)
+        page = positions[first : first + params.limit]
+        items = [ListedQuery(**dict(each)) for each in outcomes(context, run, scores, page)]
+        if params.show == "empty" and items:
+            notes += (lacking := cautions.why_no_causes(context.connection, context.collection, [run.row]))
+            if not lacking:
+                items = [_with_cause(context, *each) for each in zip(page.tolist(), items, strict=True)]
         return RunQueries(
             collection=name,
             run=run.summary,
@@ -53,14 +64,24 @@ def run_queries(service: Service, name: str, run_id: str, params: RunQueryParams
             k=params.k,
             show=params.show,
             total=len(positions),
-            items=outcomes(context, run, scores, positions[first : first + params.limit]),
+            items=[item for item in items if params.cause in (None, item.cause)],
             next=next_cursor(first + params.limit, len(positions)),
             notes=notes,
         )
 
 
+def _with_cause(context: EvaluationContext, at: int, item: ListedQuery) -> ListedQuery:
+    catalogue = Catalogue(context.service, context.connection, context.collection)
+    diagnosis = catalogue.diagnose(item.query)
+    # A right record that is held under other words is nothing to buy.
+    right = right_records(context, at) if diagnosis.cause == "not_in_catalogue" else []
+    if right and (records := catalogue.search(item.query, RECORDS_SHOWN, among=right)):
+        diagnosis = Diagnosis(cause="missed", records=records)
+    return item.model_copy(update=dict(diagnosis))
+
+
 def run_queries_csv(answer: RunQueries) -> bytes:
-    return write_items(QueryOutcome, answer.items)
+    return write_items(ListedQuery if answer.show == "empty" else QueryOutcome, answer.items)
 
 
 def unanswered(scores: Scores) -> Bools:

@@ -31,7 +31,9 @@ def write_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> byte
 
 def write_items(model: type[BaseModel], items: Iterable[BaseModel]) -> bytes:
     """A table with a column for each of the model's fields."""
-    return write_table(list(model.model_fields), ([value for _, value in item] for item in items))
+    return write_table(
+        list(model.model_fields), ([getattr(item, name) for name in model.model_fields] for item in items)
+    )
 
 
 def _json_lines(reports: Iterable[Report]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The catalogue."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, Strict, StringConstraints
 
@@ -12,13 +12,15 @@ from searchroc.schemas.base import (
     Identifier,
     Input,
     MeasureName,
+    Name,
     Note,
     Output,
     PageSize,
     Proportion,
     Text,
 )
-from searchroc.schemas.reports import Content, Counts, Texts
+from searchroc.schemas.query_sets import QueryText
+from searchroc.schemas.reports import Content, Counts, PageParams, Texts
 
 
 def _split_keywords(value: object) -> object:
@@ -104,4 +106,57 @@ class Candidates(Output):
     total: int
     """How many documents are within the threshold; `items` holds the nearest `limit`."""
     items: list[Candidate]
+    notes: list[Note]
+
+
+Cause = Literal["missed", "misspelt", "not_in_catalogue"]
+
+
+class CausePage(PageParams):
+    cause: Annotated[Cause, Name] | None = None
+    """With `show=empty`: of each page, only the items with this cause. `total` and `next` are the whole list's."""
+
+
+class MatchParams(Input):
+    query: QueryText
+    id: Identifier | None = None
+    """Only this record, even if it has none of the words."""
+    limit: Annotated[int, Field(ge=1, le=limits.LOOKUP_IDS)] = 10
+
+
+class RecordMatch(Output):
+    """A record against a query's words. These are in lower case, without accents, and match in any of their forms."""
+
+    id: str
+    title: str
+    author: str | None
+    year: int | None
+    fields: dict[str, list[str]]
+    """The words that each of `title`, `keywords`, `author`, `isbn`, `summary` and `year` holds."""
+    missing: list[str]
+
+    def __str__(self) -> str:
+        fields = ", ".join(f"{field}: {' '.join(words)}" for field, words in self.fields.items())
+        return f"{self.title} [{self.id}]" + (f" ({fields})" if fields else "")
+
+
+class Diagnosis(Output):
+    """Why a query finds nothing, by today's catalogue."""
+
+    cause: Cause | None = None
+    """`missed`: a record has all the words, or is known to be right. `misspelt`: one has them after a small correction.
+    Null but for `show=empty` with a fitting catalogue, and for wildcards, ranges and OR."""
+    corrected: str | None = None
+    unknown_words: list[str] = Field(default=[])
+    """For `not_in_catalogue`: those that no record has. There are none if records have them, but not together."""
+    records: list[RecordMatch] = Field(default=[])
+    """Up to three that it should find. For `not_in_catalogue`, the nearest, if it has most of the words."""
+
+
+class Matches(Output):
+    collection: str
+    items: list[RecordMatch]
+    """Those with most of the words first."""
+    diagnosis: Diagnosis | None
+    """If an engine finds nothing for the query. Null with `id`, or without a catalogue."""
     notes: list[Note]

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from searchroc.schemas.base import Interval, Note, Output
+from searchroc.schemas.documents import Diagnosis
 from searchroc.schemas.runs import RunSummary
 
 
@@ -99,6 +100,10 @@ class RunHistory(Output):
     notes: list[Note]
 
 
+class ListedQuery(Diagnosis, QueryOutcome):
+    pass
+
+
 class RunQueries(Output):
     collection: str
     run: RunSummary
@@ -107,7 +112,7 @@ class RunQueries(Output):
     k: int
     show: str
     total: int
-    items: list[QueryOutcome]
+    items: list[ListedQuery]
     """Busiest first."""
     next: str | None
     notes: list[Note]

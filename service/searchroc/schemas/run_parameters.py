@@ -16,9 +16,9 @@ from searchroc.schemas.base import (
     PageSize,
     Proportion,
 )
+from searchroc.schemas.documents import CausePage
 from searchroc.schemas.parameters import TableFormat
 from searchroc.schemas.query_sets import QueryText
-from searchroc.schemas.reports import PageParams
 
 Unjudged = Annotated[Literal["skip", "non_relevant"], Name]
 Shown = Annotated[Literal["worst", "empty", "failed", "lost"], Name]
@@ -46,7 +46,7 @@ class HistoryParams(RunParams):
     """How many of the latest runs."""
 
 
-class RunQueryParams(PageParams, Scoring):
+class RunQueryParams(CausePage, Scoring):
     show: Shown = "worst"
     """`lost` queries had results, or found their known item, in the run `against`, and do not in this one."""
     against: EngineName | None = None

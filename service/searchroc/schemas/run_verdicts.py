@@ -167,6 +167,8 @@ class ResultList(Output):
     milliseconds: float | None
     error: str | None
     results: list[ShownResult]
+    missed: list[Record]
+    """The 20 best of the records that are relevant or wanted, and that the run does not hold at any depth."""
 
 
 class QueryResults(Change):

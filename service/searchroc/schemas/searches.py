@@ -7,9 +7,9 @@ from pydantic import Field, Strict
 
 from searchroc import limits
 from searchroc.schemas.base import Identifier, Input, Name, Note, Output, Period, Time
+from searchroc.schemas.documents import CausePage, Diagnosis
 from searchroc.schemas.files import ImportSummary, UndoableImportOptions
 from searchroc.schemas.query_sets import QueryText, SearchLogOptions, SetOptions
-from searchroc.schemas.reports import PageParams
 
 Listing = Literal["popular", "empty", "unclicked", "rising"]
 
@@ -54,7 +54,7 @@ class SearchTrendParams(Period):
     """Weeks start on Monday."""
 
 
-class WordingParams(PageParams, Period):
+class WordingParams(CausePage, Period):
     show: Annotated[Listing, Name] = "popular"
     """`popular`: the most searched. `empty`: those that most often found nothing. `unclicked`: those that find
     something, but fall furthest short of the usual share of clicks. `rising`: those whose share of all searches grew
@@ -104,6 +104,10 @@ class Wording(SearchFigures, _Query):
     """For `rising`: in the period of the same length before."""
 
 
+class ListedWording(Diagnosis, Wording):
+    pass
+
+
 class Wordings(Output):
     collection: str
     show: str
@@ -111,6 +115,6 @@ class Wordings(Output):
     end: date | None
     total: int
     """How many wordings the list has, on all its pages."""
-    items: list[Wording]
+    items: list[ListedWording]
     next: str | None
     notes: list[Note]

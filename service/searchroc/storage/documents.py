@@ -1,9 +1,9 @@
 """The catalogue's rows, and what a reader knows of a record when looking for it."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, delete, exists, insert, select
+from sqlalchemy import Connection, Row, Select, bindparam, delete, exists, insert, select
 
 from searchroc.schemas.documents import Record
 from searchroc.storage import collections
@@ -14,6 +14,7 @@ from searchroc.storage.tables import documents, removed_documents
 
 _ALL = select(documents.c.id, documents.c.content).where(in_catalogue(bindparam("collection_id")))
 _BY_ID = _ALL.where(documents.c.id.in_(bindparam("ids", expanding=True)))
+_WHOLE_BY_ID = _BY_ID.add_columns(documents.c.details)
 
 
 def contents(connection: Connection, collection_id: int, ids: Iterable[str]) -> dict[str, str]:
@@ -31,12 +32,7 @@ def as_record(document_id: str, content: str, details: str | None) -> Record:
 
 def records(connection: Connection, collection_id: int, ids: Iterable[str]) -> dict[str, Record]:
     """Of those ids that the catalogue holds."""
-    statement = _BY_ID.add_columns(documents.c.details)
-    return {
-        row.id: as_record(*row)
-        for chunk in chunks(ids)
-        for row in connection.execute(statement, {"collection_id": collection_id, "ids": chunk})
-    }
+    return {row.id: as_record(*row) for rows in rows_of(connection, collection_id, ids) for row in rows}
 
 
 def all_contents(connection: Connection, collection_id: int) -> Iterator[tuple[str, str]]:
@@ -83,9 +79,6 @@ def withdrawn_ids(connection: Connection, collection_id: int) -> Iterator[str]:
     yield from connection.scalars(_removed(collection_id).where(~is_back).execution_options(yield_per=10 * CHUNK))
 
 
-_CITATIONS = select(documents.c.id, documents.c.content, documents.c.details)
-
-
 class Citation(NamedTuple):
     id: str
     title: str
@@ -105,17 +98,27 @@ def all_ids(connection: Connection, collection_id: int) -> Iterator[str]:
         yield from ids
 
 
+def all_rows(connection: Connection, collection_id: int, *, details: bool = True) -> Iterator[Sequence[Row[Any]]]:
+    """In blocks, in order of id. A row has the id, the content and the details."""
+    statement = (_ALL.add_columns(documents.c.details) if details else _ALL).order_by(documents.c.id)
+    yield from connection.execute(
+        statement.execution_options(yield_per=5 * CHUNK), {"collection_id": collection_id}
+    ).partitions()
+
+
+def rows_of(connection: Connection, collection_id: int, ids: Iterable[str]) -> Iterator[Sequence[Row[Any]]]:
+    """Like `all_rows`, of those ids that the catalogue holds."""
+    for chunk in chunks(ids):
+        if rows := connection.execute(_WHOLE_BY_ID, {"collection_id": collection_id, "ids": chunk}).all():
+            yield rows
+
+
 def all_citations(connection: Connection, collection_id: int) -> Iterator[Citation]:
-    statement = _CITATIONS.where(in_catalogue(collection_id))
-    for rows in connection.execute(statement.execution_options(yield_per=CHUNK)).partitions():
-        for row in rows:
-            yield _citation(*row)
+    return (_citation(*row) for rows in all_rows(connection, collection_id) for row in rows)
 
 
 def citations_of(connection: Connection, collection_id: int, ids: Iterable[str]) -> Iterator[Citation]:
-    for chunk in chunks(ids):
-        statement = _CITATIONS.where(in_catalogue(collection_id), documents.c.id.in_(chunk))
-        yield from (_citation(*row) for row in connection.execute(statement))
+    return (_citation(*row) for rows in rows_of(connection, collection_id, ids) for row in rows)
 
 
 def _citation(document_id: str, content: str, details: str | None) -> Citation:

@@ -77,6 +77,7 @@ PARTS = {
     "tune": lambda session: tuning.tuning(session.sized(60)),
     "marc": lambda session: catalogue.marc(session.sized(500_000)),
     "postgresql": _on_postgresql,
+    "causes": lambda session: catalogue.causes(session.sized(300_000)),
     "catalogue": lambda session: catalogue.catalogue(session.sized(2_000_000)),
     "searches": lambda session: searches.searches(session.sized(1_000_000)),
     "ten-million": _ten_million,

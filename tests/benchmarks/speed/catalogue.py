@@ -1,6 +1,8 @@
 """Loading a large catalogue, loading it again while readers answer, and searching it."""
 
+import json
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from statistics import median
 
 import pymarc
@@ -8,8 +10,9 @@ import pymarc
 from tests.benchmarks.speed import records
 from tests.benchmarks.speed.bench import Bench
 from tests.benchmarks.speed.load import waits_during
-from tests.benchmarks.speed.tables import duration, heading, megabytes, row, share, targets_heading
+from tests.benchmarks.speed.tables import duration, heading, megabytes, row, share, target_row, targets_heading
 from tests.benchmarks.speed.timing import peak_bytes, seconds_of, timed
+from tests.support.planted import planted
 from tests.support.server import ok
 
 _COLUMNS = ("Time", "Peak above idle", "A report's median and longest wait", "Database")
@@ -25,6 +28,29 @@ def marc(size):
     assert summary["created"] == read == size
     targets_heading(f"{size:,} MARC records of {length:,.0f} bytes")
     share("Importing them", size / ours, "pymarc only reading them", size / theirs, 0.7)
+
+
+def causes(size, count=1_000):
+    """On a new process, so that the first answer includes reading the catalogue."""
+    with Bench() as bench:
+        path, collection = bench.folder / "records.jsonl", bench.collection
+        records.write_lines(path, bench.folder / "unused.jsonl", size)
+        bench.import_file(path, "documents")
+        with path.open("rb") as file:
+            known = planted([json.loads(line) for line in islice(file, 10_000)], count)
+        queries = [{"query": query} for query in known]
+        collection.request("PUT", "query-sets/empty", json={"queries": queries}).raise_for_status()
+        run = {"engine": "live", "results": [each | {"documents": []} for each in queries]}
+        route = f"runs/{ok(collection.request('POST', 'query-sets/empty/runs', json=run), 201)['id']}/queries"
+        idle = bench.restart()
+        targets_heading(f"Causes of {count:,} empty queries, against {size:,} records with summaries")
+        for title in ("The first time", "Again"):
+            answer, seconds = timed(lambda: collection.get(route, show="empty", limit=count))
+            target_row(title, duration(seconds), "10 s", met=seconds < 10)
+        right = sum(each["cause"] == known[each["query"]] for each in answer["items"])
+        print(
+            f"\n{right:,} are the planted ones. The peak was {megabytes(peak_bytes(bench.server) - idle)} above idle."
+        )
 
 
 def _load(bench, title, path, expected, **params):

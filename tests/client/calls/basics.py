@@ -18,6 +18,7 @@ def calls(name):
         "import_documents": ([name, b"id,title\ne,Soil\n"], {}),
         "reanalyze": ([name], {}),
         "candidates": ([name, "rice"], {}),
+        "matches": ([name, "rice"], {}),
         "add_report": ([name], REPORT),
         "add_reports": ([name, [REPORT, Report(query="coral", document="rice", relevant=False)]], {}),
         "put_report": ([name, "r"], REPORT),

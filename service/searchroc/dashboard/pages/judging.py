@@ -36,7 +36,7 @@ class _Skipping(Input):
     skipped: bool
 
 
-def _judge(request: RequestContext) -> str | None:
+def judge_of(request: RequestContext) -> str | None:
     """Judges may share a key, or have none, so each browser keeps a name, until it signs out or takes another key."""
     key_id, _, name = request.cookies.get(JUDGE_COOKIE, "").partition(".")
     return unquote(name) if name and key_id == (request.caller.key_id or "") else None
@@ -48,7 +48,7 @@ def _context(view: View, queue: Queue) -> Context:
     address = {"query_set": queue.query_set, **ids, "k": queue.k} | (
         {"whole_lists": "true"} if queue.whole_lists else {}
     )
-    return {"view": view, "queue": queue, "address": address, "judge": _judge(view.request)}
+    return {"view": view, "queue": queue, "address": address, "judge": judge_of(view.request)}
 
 
 def _looked_at(view: View) -> Context:
@@ -106,7 +106,8 @@ def grade(request: RequestContext, form: Form, name: str) -> Response:
         withdraw_grade(request.service, name, given, request.caller)
     else:
         from_thread.run(store_grade, request.service, name, given, request.caller)
-    return _saved()
+    notice = "Your grade is taken back." if given.grade is None else "Your grade is stored."
+    return see_other(None, notice) if TOKEN_FIELD in form.fields else _saved()
 
 
 @post(page_path("{name}", "judge-skip"), "judge")

@@ -6,11 +6,14 @@ from searchroc.analyses.failures.mismatches import mismatches
 from searchroc.analyses.failures.queries import failing_queries
 from searchroc.analyses.failures.synonyms import synonyms, synonyms_file
 from searchroc.analyses.monitoring.summary import engine_names
+from searchroc.catalogue.causes import find_matches
 from searchroc.dashboard.page import page
+from searchroc.dashboard.pages.judging import judge_of
 from searchroc.dashboard.routing import download_headers, get
 from searchroc.dashboard.view import Context, View, filled_in, page_path, parse
 from searchroc.evaluation.engine_figures import engines
 from searchroc.evaluation.subjects import query_detail, record_detail
+from searchroc.schemas.documents import MatchParams
 from searchroc.schemas.parameters import (
     EngineParams,
     MismatchParams,
@@ -19,6 +22,7 @@ from searchroc.schemas.parameters import (
     QueryParams,
     SynonymParams,
 )
+from searchroc.schemas.query_sets import QueryText
 from searchroc.web.context import RequestContext
 
 
@@ -48,10 +52,15 @@ _PAGE_SIZE = 20
 _NAMING_A_QUERY = ("query", "query_id", "report_id")
 
 
-@page("query", dict.fromkeys([*_NAMING_A_QUERY, "cursor"], QueryDetailParams), shows="other")
+@page("query", dict.fromkeys([*_NAMING_A_QUERY, "cursor"], QueryDetailParams) | {"find": QueryText}, shows="other")
 def query_page(view: View) -> Context:
-    is_named = view.given.keys() & _NAMING_A_QUERY
-    return {"answer": view.ask(query_detail, limit=_PAGE_SIZE) if is_named else None, "page_size": _PAGE_SIZE}
+    is_named, find = view.given.keys() & _NAMING_A_QUERY, view.options.find
+    return {
+        "answer": view.ask(query_detail, limit=_PAGE_SIZE) if is_named else None,
+        "page_size": _PAGE_SIZE,
+        "found": find and find_matches(view.service, view.name, MatchParams(query=find)),
+        "judge": judge_of(view.request),
+    }
 
 
 @page("record", {"id": OneRecord, "cursor": OneRecord}, shows="other")

@@ -22,18 +22,19 @@ _PAGE_SIZE = 20
 
 @page("searches", {"interval": SearchTrendParams, "show": WordingParams, "cursor": WordingParams}, shows="other")
 def searches_page(view: View) -> Context:
+    page_size = limits.PAGE_ITEMS if view.options.show == "empty" else _PAGE_SIZE  # these are grouped by cause
     return {
         "trend": view.ask(search_trend, interval=view.options.interval or view.ask(fitting_interval)),
-        "answer": view.ask(list_wordings, limit=_PAGE_SIZE),
-        "page_size": _PAGE_SIZE,
+        "answer": view.ask(list_wordings, limit=page_size),
+        "page_size": page_size,
     }
 
 
 @get(page_path("{name}", "searches.csv"))
 def wordings_download(request: RequestContext, name: str) -> Response:
     given = {key: value for key, value in filled_in(request.query_params).items() if key in field_names(WordingParams)}
-    answer = list_wordings(request.service, name, parse(WordingParams, given | {"limit": limits.PAGE_ITEMS}))
-    headers = download_headers(f"{name}-{answer.show}-searches.csv")
+    answer = list_wordings(request.service, name, params := parse(WordingParams, given | {"limit": limits.PAGE_ITEMS}))
+    headers = download_headers(f"{name}-{params.cause or answer.show}-searches.csv")
     return Response(wordings_csv(answer), headers=headers, media_type="text/csv")
 
 

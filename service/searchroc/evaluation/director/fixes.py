@@ -18,6 +18,12 @@ FEWEST_SEARCHES = 5
 """The report is passed around, and a rare wording may point to a reader."""
 _FIXES, _CONSIDERED, _LONGEST_WORDING = 3, 200, 80
 _WELL_FOUND, _OFTEN_EMPTY = 0.9, 0.25
+_CURES = {
+    "missed": "The catalogue has a record with those words. Check which fields the engine searches, and its filters.",
+    "misspelt": "The catalogue has “{}”. Let the engine correct the spelling, or add a synonym.",
+    "not_in_catalogue": "No record has those words. Consider a purchase, a synonym or a link to another service.",
+    None: "Check whether it needs a synonym, a link to another service, or a purchase.",
+}
 _KINDS = {
     "title": "by their title",
     "unaccented": "without accents or punctuation",
@@ -35,7 +41,7 @@ def fixes_for(service: Service, name: str, days: Days, before: Days, known: Know
         list_wordings(service, name, WordingParams.model_validate(_page_of(days, show=show))).items
         for show in ("empty", "unclicked")
     )
-    still_empty = {each.query for each in empty if _is_still_empty(each)}
+    still_empty = {each.query: each for each in empty if _is_still_empty(each)}
     queries = {*still_empty, *rejected, *(each.query for each in unclicked)}
     with service.database.reading() as connection:
         collection_id = collections.find(connection, name).id
@@ -47,7 +53,9 @@ def fixes_for(service: Service, name: str, days: Days, before: Days, known: Know
         quoted = f"“{as_line(query, _LONGEST_WORDING)}”"
         if query in still_empty:
             past = f", against {earlier.empty:,} in the period before" if earlier.empty_known else ""
-            cure = "Check whether it needs a synonym, a link to another service, or a purchase."
+            cure = _CURES[still_empty[query].cause].format(
+                as_line(still_empty[query].corrected or "", _LONGEST_WORDING)
+            )
             return counts.empty, f"{quoted} found nothing {counted(counts.empty, 'time')}{past}. {cure}"
         if answers := rejected.get(query):
             return counts.searches * answers.failure_lower_bound, (

@@ -11,11 +11,22 @@ from scipy import special
 from sqlalchemy import Connection, Row, func, select
 
 from searchroc import limits
+from searchroc.catalogue.causes import Catalogue, check_cause
 from searchroc.errors import LimitExceeded
+from searchroc.evaluation.cautions import why_no_causes
+from searchroc.evaluation.latest_runs import latest_runs
 from searchroc.formats.exports import write_items
 from searchroc.reports.filters import cursor_position, next_cursor
 from searchroc.schemas.base import Note, Period, duration_of
-from searchroc.schemas.searches import SearchPeriod, SearchTrend, SearchTrendParams, Wording, WordingParams, Wordings
+from searchroc.schemas.searches import (
+    ListedWording,
+    SearchPeriod,
+    SearchTrend,
+    SearchTrendParams,
+    Wording,
+    WordingParams,
+    Wordings,
+)
 from searchroc.service import Service
 from searchroc.storage import collections, searches
 from searchroc.storage.searches import Counts, Days
@@ -98,6 +109,7 @@ def no_searches_note(stored: Days | None) -> Note:
 
 
 def list_wordings(service: Service, name: str, params: WordingParams) -> Wordings:
+    check_cause(params.cause, params.show)
     first, is_rising = cursor_position(params), params.show == "rising"
     with service.database.reading() as connection:
         collection_id = collections.find(connection, name).id
@@ -115,15 +127,21 @@ def list_wordings(service: Service, name: str, params: WordingParams) -> Wording
                 rows, length = rising[page], len(rising)
             else:
                 rows, length = _ranked(connection, collection_id, days, params.show, now, page)
+        items, notes = [_described(row, is_rising) for row in rows], [lacking] if lacking else []
+        if params.show == "empty" and items:
+            catalogue = Catalogue(service, connection, collections.find(connection, name))
+            latest = [run for _, run in latest_runs(connection, catalogue.collection)]
+            if not (notes := why_no_causes(connection, catalogue.collection, latest)):
+                items = [item.model_copy(update=dict(catalogue.diagnose(item.query))) for item in items]
     return Wordings(
         collection=name,
         show=params.show,
         start=days and date.fromordinal(days.first),
         end=days and date.fromordinal(days.last),
         total=length,
-        items=[_described(row, is_rising) for row in rows],
+        items=[item for item in items if params.cause in (None, item.cause)],
         next=next_cursor(first + len(rows), length),
-        notes=[lacking] if lacking else [],
+        notes=notes,
     )
 
 
@@ -179,8 +197,8 @@ def _rising(connection: Connection, collection_id: int, days: Days, later_share:
     return [rows[place] for place in order[: passing.max(initial=-1) + 1]]
 
 
-def _described(row: Row[Any], is_rising: bool) -> Wording:
-    return Wording(
+def _described(row: Row[Any], is_rising: bool) -> ListedWording:
+    return ListedWording(
         query=row.query,
         **_figures(Counts(*(getattr(row, name) for name in Counts._fields))),
         last_empty=row.last_empty and date.fromordinal(row.last_empty),
@@ -190,4 +208,4 @@ def _described(row: Row[Any], is_rising: bool) -> Wording:
 
 
 def wordings_csv(answer: Wordings) -> bytes:
-    return write_items(Wording, answer.items)
+    return write_items(ListedWording if answer.show == "empty" else Wording, answer.items)
