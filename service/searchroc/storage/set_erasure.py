@@ -73,5 +73,5 @@ def _kept_answers(connection: Connection, run: RunRow, kept: list[bool], wording
 def _renumbered(connection: Connection, table: Table, values: dict[str, Any]) -> int:
     """Inserts the row under a new key."""
     values = {name: value for name, value in values.items() if name not in table.primary_key.columns}
-    [[key]] = connection.execute(insert(table).values(values)).inserted_primary_key_rows
-    return int(key)
+    key: Any = connection.execute(insert(table).values(values)).inserted_primary_key
+    return int(key[0])
