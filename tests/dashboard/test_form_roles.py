@@ -21,7 +21,7 @@ FORMS = [
     ("/collections", "/collections", "admin"),
     ("/keys", "/keys", "admin"),
     ("/keys", "/keys/revoke", "admin"),
-    (C, f"{C}/adopt", "admin"),
+    (f"{C}/advice", f"{C}/adopt", "admin"),
     (f"{C}/setup", f"{C}/adopt", "admin"),
     (f"{C}/upload-catalogue", f"{C}/upload-catalogue", "admin"),
     (f"{C}/upload-judgements", f"{C}/upload-judgements", "staff"),

@@ -177,8 +177,9 @@ def test_a_recommendation_is_adopted_and_can_be_taken_back(admin, keyed):
     patch = collection.get("recommendation")["patch"]
     page = admin.open(f"/collections/{collection.name}")
     press(page, "Adopt this setting")
-    expect(page.locator("#setting")).to_contain_text(f"This collection uses {patch['measure']}")
+    expect(page.get_by_role("status")).to_contain_text(f"now scores this collection with {patch['measure']}")
     assert patch.items() <= collection.get().items()
+    admin.open(f"/collections/{collection.name}/setup")
     page.get_by_text("Choose another").click()
     page.get_by_label("Threshold").fill("0.1")
     press(page, "Use this setting")

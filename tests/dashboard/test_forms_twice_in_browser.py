@@ -1,9 +1,11 @@
-"""A double click, a reload and Back, in a real browser."""
+"""A double click, a reload, Back, and what scripts load, in a real browser."""
 
 from playwright.sync_api import expect
 
+from searchroc.dashboard.pages import overview
 from tests.dashboard.browsing import ADMIN_KEY
 from tests.dashboard.form_samples import CATALOGUE, COLUMNS, as_file, with_catalogue
+from tests.dashboard.report_samples import week_of_reports
 from tests.support.app import App
 from tests.support.server import ok
 
@@ -76,3 +78,13 @@ def test_the_slider_s_threshold_follows_the_links(reader):
     expect(page.get_by_role("link", name="Data")).to_have_attribute(
         "href", f"/collections/demo/setup?last=30d&measure=jaccard&threshold={threshold}"
     )
+
+
+def test_a_large_overview_loads_the_readers_alarm_afterwards(visit, sqlite_server, monkeypatch):
+    monkeypatch.setattr(overview, "MOST_REPORTS_AT_ONCE", 100)
+    collection = sqlite_server.new_collection().add(week_of_reports(30, 7) + week_of_reports(1, 3))
+    assert "got worse" not in sqlite_server.http.get(f"/collections/{collection.name}").text
+    page = visit(sqlite_server).open(f"/collections/{collection.name}")
+    expect(page.locator("h1")).to_have_text("Readers' answers show that search has got worse.")
+    for part in ("#readers", "#trend", "#to-fix", "#advice"):
+        expect(page.locator(part)).to_have_count(1)

@@ -20,15 +20,19 @@ def everyday(bench):
         change_a_seen_report("PUT", 200, json=bench.next_report())
 
     def overview_with_plots():
-        for source in re.findall(r'<img[^>]* src="([^"]*/plots/[^"]*)"', bench.page()):
-            http.get(source.replace("&amp;", "&")).raise_for_status()
+        pages, seen = [bench.page()], set()
+        for page in pages:
+            for later, plot in re.findall(r'href="([^"]*)" data-later|<img[^>]* src="([^"]*/plots/[^"]*)"', page):
+                if (address := later or plot) not in seen:
+                    seen.add(address)
+                    pages.append(http.get(address.replace("&amp;", "&")).raise_for_status().text)
 
     row("`auc` after a replaced report", duration(bench.time("auc", 5, replace)))
     row("`auc` after a deletion", duration(bench.time("auc", 5, lambda: change_a_seen_report("DELETE", 204))))
     row("`auc` of one engine", duration(bench.time("auc", 5, engine="keyword")))
     for work, ask in {
         "The dashboard's overview": bench.page,
-        "The same with its plots": overview_with_plots,
+        "The same with its later parts and plots": overview_with_plots,
         "`/metrics`": lambda: http.get("/metrics").raise_for_status(),
     }.items():
         row(work, duration(median_seconds(ask, 3, bench.store_a_report)))

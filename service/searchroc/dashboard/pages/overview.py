@@ -23,21 +23,25 @@ from searchroc.schemas.run_verdicts import RunCheck
 # The trend shows no threshold, and the area's own card has the other note.
 _NOT_ABOUT_THE_TREND = ("degenerate_threshold", "area_below_chance")
 _LISTED_QUERIES = 5
+MOST_REPORTS_AT_ONCE = 200_000  # with more, the readers' alarm and worst queries load afterwards too
 
 
-@page("overview", {"interval": TrendParams}, shows="other")
+@page("overview", {"interval": TrendParams, "whole": bool}, shows="other")
 def overview_page(view: View) -> Context:
     held, found = view.ask(origins), standing(view.service, view.name)
     has_reports = view.collection.reports or view.collection.pending
+    is_whole = view.options.whole or view.collection.reports + view.collection.pending <= MOST_REPORTS_AT_ONCE
     return {
+        "is_whole": is_whole,
         "selects_nothing": why_nothing_is_selected(view, with_pending=True) if has_reports else None,
         "standing": found,
         "query_sets": list_query_sets(view.service, view.name).items,
         "worst": _worst(view, found.checks),
         "origins": held,
-        "readers": _readers(view) if held.readers.reports else None,
+        "readers": {"summary": view.ask(summary, origin="reader")} if held.readers.reports else None,
+        "alarm": _alarm(view) if held.readers.reports and is_whole else None,
         "imported": view.ask(engines) if held.from_runs.reports and not held.readers.reports else None,
-        "failing": view.ask(failing_queries, limit=_LISTED_QUERIES),
+        "failing": view.ask(failing_queries, limit=_LISTED_QUERIES) if is_whole else None,
     }
 
 
@@ -69,7 +73,7 @@ def _worst(view: View, checks: list[RunCheck]) -> RunQueries | None:
     return next((each for each in listed if each.total), None)
 
 
-def _readers(view: View) -> Context:
+def _alarm(view: View) -> Context:
     # A fall that began before the period on show is still a fall.
     shifts = view.ask_once(readers_shifts, last=None, **{"from": None})
-    return {"summary": view.ask(summary, origin="reader"), "check": view.ask_once(check), "shifts": shifts}
+    return {"check": view.ask_once(check), "shifts": shifts}

@@ -84,7 +84,10 @@
     try {
       const page = new DOMParser().parseFromString(await (await fetch(link.href)).text(), "text/html");
       const main = page.querySelector("[data-main]");
+      const headline = page.querySelector("[data-headline]"); // the part may hold an alarm
+      if (headline) document.querySelector("[data-headline]").replaceWith(headline);
       if (main) section.replaceWith(main);
+      main?.querySelectorAll("a[data-later]").forEach(loadInPlace);
     } finally {
       waiting.remove();
       section.removeAttribute("aria-busy");
