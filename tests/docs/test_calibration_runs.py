@@ -9,7 +9,19 @@ import pytest
 
 @pytest.mark.slow
 def test_every_simulated_part_runs_to_its_end():
-    parts = ["agreement", "coverage", "measure", "threshold", "bias", "alarms", "floods", "shifts", "verdicts", "runs"]
+    parts = [
+        "agreement",
+        "coverage",
+        "measure",
+        "threshold",
+        "bias",
+        "alarms",
+        "floods",
+        "shifts",
+        "verdicts",
+        "runs",
+        "growth",
+    ]
     command = [sys.executable, "-m", "tests.benchmarks.calibration", "--repetitions", "2", *parts]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert "s of processor time" in done.stdout, done.stderr  # so few repetitions may miss a target

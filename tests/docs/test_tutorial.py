@@ -1,4 +1,4 @@
-"""The tutorial, followed from its first key to the alarm's mail, with the demo's search as the engine."""
+"""The tutorial, followed from its first key to the alarm's message, with the demo's search as the engine."""
 
 import csv
 import re
@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from searchroc.demo.simulation import simulate
+from tests.cli.watching import receiving
 from tests.docs.transcripts import ADDRESS, PROGRAMS, blocks, pattern_of, run_in_a_shell, transcript
 from tests.support.server import Server
 
@@ -36,47 +37,53 @@ def follow(shown, server, folder):
 
 
 def a_night(server, folder):
-    """The exit status of the cron line, and what cron would mail."""
-    [crontab] = blocks(OWN_ENGINE, "crontab")
-    command = crontab.splitlines()[-1].split(maxsplit=5)[5]
+    """The exit status of the manual's cron line, and what cron would mail."""
+    crontab, _ = blocks((DOCS / "alarms.md").read_text(encoding="utf-8"), "crontab")
+    command = crontab.split(maxsplit=5)[5]
     assert "%" not in command  # cron reads it as a line break
-    command = command.replace("/srv/searchroc", str(folder)).replace("/opt/searchroc/bin", str(PROGRAMS))
-    bare = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "SEARCHROC_URL": server.url}
+    command = command.replace("/etc/searchroc/engines", str(folder)).replace("/etc/searchroc", str(folder))
+    key, address = ((folder / name).read_text().strip() for name in ("staff.key", "alarm.url"))
+    (folder / "watch.env").write_text(f"SEARCHROC_KEY='{key}'\nALARM_URL='{address}'\n")
+    bare = {"PATH": "/usr/bin:/bin", "XDG_STATE_HOME": str(folder), "SEARCHROC_URL": server.url}
     bare["PYTHONPATH"] = str(DOCS.parent / "service")  # this source, whichever is installed
+    command = command.replace("/opt/searchroc/bin", str(PROGRAMS))
     done = subprocess.run(["/bin/sh", "-c", command], env=bare, capture_output=True, text=True)
     return done.returncode, done.stdout + done.stderr
 
 
 def test_its_engine_file_is_part_of_the_example_that_meets_a_real_meilisearch():
-    [shown] = map(tomllib.loads, blocks(OWN_ENGINE, "toml"))
+    shown, _ = map(tomllib.loads, blocks(OWN_ENGINE, "toml"))
     example = tomllib.loads((DOCS / "engines/meilisearch.toml").read_text())
     assert shown.pop("body").items() <= example["body"].items()
     assert shown.items() <= example.items()
 
 
 @pytest.mark.slow
-def test_from_a_catalogue_file_to_a_nightly_alarm(demo, tmp_path):
+def test_from_a_catalogue_file_to_a_nightly_alarm(demo, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     with (tmp_path / "catalogue.csv").open("w", newline="", encoding="utf-8") as file:
         records = [(each.id, each.record.title) for each in simulate(datetime.now(UTC)).catalogue]
         csv.writer(file).writerows([("id", "title"), *records])
-    (tmp_path / "live.toml").write_text(engine_file(demo))
+    watched = engine_file(demo) + "\n" + blocks(OWN_ENGINE, "toml")[1]
+    (tmp_path / "live.toml").write_text(watched)
     (tmp_path / "engine.key").write_text("unused\n")
     shown = transcript(OWN_ENGINE)
     first_export = [command.split()[0] for command, _ in shown].index("export")
 
     follow(shown[:first_export], None, tmp_path)
-    with Server(f"sqlite:///{tmp_path / 'searchroc.db'}") as server:
+    with Server(f"sqlite:///{tmp_path / 'searchroc.db'}") as server, receiving(tmp_path) as receiver:
+        (tmp_path / "alarm.url").write_text(receiver.address)
         assert server.http.get("/v1/collections").status_code == 401
-        follow(shown[first_export:], server, tmp_path)
-        assert a_night(server, tmp_path) == (0, "")
+        follow(shown[first_export:-1], server, tmp_path)
+        assert receiver.take() == []
 
-        (tmp_path / "live.toml").write_text(engine_file(demo).replace('tion = "live"', 'tion = "broken"'))
-        status, mail = a_night(server, tmp_path)
-        assert status == 2 and mail.startswith("DEGRADED library/known: "), mail
+        (tmp_path / "live.toml").write_text(watched.replace("/demo/search", "/demo/serach"))
+        follow([*(each for each in shown if each[0].startswith("export")), shown[-1]], server, tmp_path)
+        [message], [title, body] = receiver.take(), re.findall(r"^> \**([^*…\n]+)", OWN_ENGINE, re.MULTILINE)
+        assert message["title"] == title and message["message"].startswith(body)
 
-        (tmp_path / "live.toml").write_text(engine_file(demo).replace("/demo/search", "/demo/gone"))
-        status, mail = a_night(server, tmp_path)
-        assert status == 1 and "404" in mail, mail
+        (tmp_path / "live.toml").write_text(watched)
+        assert (a_night(server, tmp_path), receiver.titles()) == ((0, ""), ["Search is well again"])
 
 
 @pytest.mark.slow

@@ -166,6 +166,7 @@ def test_judging_the_comparisons_sample_is_enough(lab):
     sample = lab.queue(check.changed_since, check.latest.id, limit=1000).items
     lab.add(grade(each.query, each.document_id, 3 * each.document_id.isupper()) for each in sample)
     assert len(sample) < check.judgements_needed and lab.check().status == "ok"
+    assert "Accept the latest run" in tonight(lab, lab.order, TOP.upper()).reasons[-1]
     lab.add(
         grade(each.query, each.document_id, 3 * each.document_id.islower(), reporter=name)
         for each in sample

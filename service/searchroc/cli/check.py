@@ -75,7 +75,8 @@ def check(collection: str, query_set: str | None, quiet: bool, as_json: bool, **
             params = _only(RunCheckParams, options, "is about readers' reports, not --query-set")
             ask = partial(client.check_runs, collection, query_set, **params)
         try:
-            answer = within(timeout, ask)  # with its retries, since a monitor takes a late plugin for a fault
+            # With its retries, since a monitor takes a late plugin for a fault.
+            answer: Check | RunCheck = within(timeout, ask)
         except TimeoutError:
             raise click.ClickException(f"{client.url} did not answer within {timeout} s (--timeout)") from None
     if not (quiet and EXIT_STATUS[answer.status] == 0):

@@ -65,7 +65,7 @@ def check_on(context: EvaluationContext, params: RunCheckParams) -> RunCheck:
     accepted = context.load(accepted_row)
     before = context.score(accepted, params.k, params.unjudged)
     paired = Paired.of(before, now)
-    step, crowded = drift_of(context, rows[rows.index(accepted_row) :], params)
+    step, crowded, was_judged = drift_of(context, rows[rows.index(accepted_row) :], params)
     excused = excused_by_growth(paired, crowded)
     check = check.model_copy(update=dict(paired.change()))
     check.accepted, check.conditions = _scored(accepted, before), conditions_of(paired, params, excused)
@@ -82,6 +82,8 @@ def check_on(context: EvaluationContext, params: RunCheckParams) -> RunCheck:
         check.status, check.reasons = "insufficient_data", doubts
     else:
         check.status, check.reasons = "ok", _what_was_watched(context, check, accepted.row == latest.row)
+        if was_judged:  # weeding changes the comparison's sample, which would then ask for more judgements
+            check.reasons.append("A large change was judged, and not found worse. Accept the latest run to close it.")
     return _unless_old_or_retired(check, latest)
 
 
@@ -99,7 +101,8 @@ def _unless_old_or_retired(check: RunCheck, latest: Run) -> RunCheck:
             f"({latest.summary.ran_at:%Y-%m-%d %H:%M} UTC), more than the {check.max_silence} allowed. "
             "Run it again, or retire the engine."
         )
-        check.status, check.reasons = "silent", [reason, *(check.reasons if check.status == "degraded" else [])]
+        check.reasons = [reason, *(check.reasons if check.status == "degraded" else [])]
+        check.status = "silent"
     return check
 
 
@@ -116,9 +119,10 @@ def _failures(context: EvaluationContext, latest: Run) -> list[str]:
     if not len(failed := np.flatnonzero(latest.rankings.failed)):
         return []
     [(at, answer)] = context.answers(latest, failed[:1]).items()
+    cause = str(answer.error) + "." * (not str(answer.error).endswith((".", "?")))
     return [
         f"The engine failed on {len(failed):,} of {counted(len(context.queries), 'query', 'queries')}. "
-        f"For {context.queries.rows[at].query!r:.100}: {str(answer.error).rstrip('.')}."
+        f"For {context.queries.rows[at].query!r:.100}: {cause}"
     ]
 
 

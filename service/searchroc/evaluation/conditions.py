@@ -25,7 +25,7 @@ def excused_by_growth(paired: Paired, crowded: Bools) -> Bools:
     before, now = paired.baseline, paired.candidate
     slipped = before.found & ~now.found | before.found_first & ~now.found_first
     excused: Bools = crowded & slipped & (now.wanted_rank > 0)
-    return excused & (excused.sum() <= _MOST_EXCUSED * now.queries.known_item.sum())
+    return excused if excused.sum() <= _MOST_EXCUSED * now.queries.known_item.sum() else np.zeros_like(excused)
 
 
 def conditions_of(paired: Paired, params: RunCheckParams, excused: Bools | None = None) -> list[RunCondition]:

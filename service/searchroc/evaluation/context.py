@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import compress
+from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection
@@ -70,8 +71,9 @@ class EvaluationContext:
 
     def _without_withdrawn(self, answer: Answer) -> Answer:
         kept = ~self.queries.is_withdrawn(runs.document_keys(answer.ids))
-        lists = {name: getattr(answer, name) for name in ("ids", "scores", "titles")}
-        return answer._replace(**{name: each and list(compress(each, kept)) for name, each in lists.items()})
+        lists: dict[str, Any] = {name: getattr(answer, name) for name in ("ids", "scores", "titles")}
+        lists = {name: each and list(compress(each, kept)) for name, each in lists.items()}
+        return answer._replace(**lists)
 
     def load_named(self, engine_or_id: str) -> Run:
         return self.load(run_named(self.connection, self.query_set, engine_or_id))

@@ -78,12 +78,14 @@ class Drift(NamedTuple):
     """To the latest run, from the last one that was settled: as a rule, the one before it."""
     crowded: Bools
     """The known items above which new records have risen, a few at a time."""
+    was_judged: bool
+    """Whether a large change was settled by judging it."""
 
 
 def drift_of(context: EvaluationContext, rows: list[RunRow], params: RunCheckParams) -> Drift:
     """`rows` are the accepted run and those after it. A sudden change stays in view, since it is never settled."""
     key = "steps", context.collection.name, context.query_set.id, context.query_set.created_at, rows[0].engine, params.k
-    known = context.service.cache.refresh(key, lambda old: old or _StoredSteps())
+    known: _StoredSteps = context.service.cache.refresh(key, lambda old: old or _StoredSteps())
 
     @lru_cache(maxsize=2)
     def as_stored(row: RunRow) -> Scores:
@@ -96,6 +98,7 @@ def drift_of(context: EvaluationContext, rows: list[RunRow], params: RunCheckPar
         return Step(first, paired, context.skipped, params)
 
     settled, crowded = rows[0], np.zeros(len(context.queries), bool)
+    was_judged = False
     for row in rows[1:]:
         if not runs.is_sound(row, context.query_set):
             continue
@@ -103,9 +106,14 @@ def drift_of(context: EvaluationContext, rows: list[RunRow], params: RunCheckPar
             known[settled.seq, row.seq] = _stored_step(Paired(as_stored(settled), as_stored(row)))
         change, positions = known[settled.seq, row.seq]
         crowded[positions] = True
-        if row != rows[-1] and (change <= params.max_change or step(settled, row).is_settled):
+        if row == rows[-1]:
+            break
+        if change <= params.max_change:
             settled = row
-    return Drift(step(settled, rows[-1]), crowded)
+        elif (large := step(settled, row)).is_settled:
+            settled, was_judged = row, was_judged or large.verdict is not None
+    last = step(settled, rows[-1])
+    return Drift(last, crowded, was_judged or (last.verdict is not None and last.is_settled))
 
 
 class _StoredSteps(dict[tuple[int, int], tuple[float, Ints]]):

@@ -18,7 +18,7 @@ from tests.support.runs import Lab, grade
 MOST_FALSE_ALARMS = 0.015
 _RECORDS, _WORDS, _LONGEST_TITLE = 20_000, 20_000, 9
 _KNOWN_ITEMS, _TOPICS, _DEPTH = 300, 100, 20
-_REPETITIONS_A_LIBRARY = 50
+_REPETITIONS_A_LIBRARY = 100
 
 
 @dataclass(frozen=True)
@@ -78,14 +78,17 @@ def _statuses(service, rng, year, *, known_items):
     if not known_items:
         lab.add(grade(text, each, int(rng.integers(4))) for text, ids in first.items() for each in ids)
     statuses, newest, share = Counter(), _RECORDS, 12 * _RECORDS / year.loads
+    listed = set().union(*first.values(), *filter(None, wants))
     for _ in range(year.loads):
         weeded = rng.choice(np.flatnonzero(engine.held), round(year.weeding * share), replace=False)
         arrivals = round(year.growth * share)
         engine.held[weeded], engine.held[newest : newest + arrivals], newest = False, True, newest + arrivals
-        # Of the other records the service needs to know only that they were there, when they go.
+        # The service needs to know only of the records that a run lists, and only when they go.
         for content in (pack_content(["A title"]), None):
-            _catalogue(lab, [f"b{each}" for each in weeded], content)
-        lab.run("live", dict(zip(texts, engine.search(queries), strict=True)))
+            _catalogue(lab, listed & {f"b{each}" for each in weeded}, content)
+        results = engine.search(queries)
+        listed.update(*results)
+        lab.run("live", dict(zip(texts, results, strict=True)))
         statuses[lab.check().status] += 1
     return statuses
 

@@ -47,7 +47,7 @@ def check(service: Service, name: str, params: CheckParams) -> Check:
         message = f"The {length} before the window hold {counted(held, 'report')}: too few to compare with."
         notes.append(Note(code="no_baseline", message=message))
     # A better engine can lower the measure's AUC, so that fall counts only when it is asked for.
-    chosen = params.conditions or [each.name for each in tests if each.name != "auc_fell"]
+    chosen = set(params.conditions or (each.name for each in tests if each.name != "auc_fell"))
     tests = _with_failures_marked([each for each in tests if each.name in chosen], params)
     last_report = arrived.with_params(from_=None, last=None).last_report_at
     status, reasons = _silence(arrived, params, end, last_report) or _verdict(window, params, tests, answers)
