@@ -50,7 +50,12 @@ def test_judging_by_keyboard_with_undo_and_skip(visit, keyed, keys):
 def test_two_judges_with_one_key_or_none_share_the_queue(visit, keyed, keys, sqlite_server, has_keys):
     server, key = (keyed, keys["staff"]) if has_keys else (sqlite_server, None)
     collection = with_two_runs(server, 7)
-    judges = [Judge(visit(server, key), collection, name) for name in ("first", "второй")]
+    # One run, since a verdict would end the judging before the second opinion.
+    run = {
+        "query_set": "set",
+        "candidate": post_run(collection, "both", dict.fromkeys(collection.order, ("poor", "good"))),
+    }
+    judges = [Judge(visit(server, key), collection, name, run) for name in ("first", "второй")]
     assert [judge.shown[0] for judge in judges] == [collection.order[0], collection.order[3]]
     done = {judge: [] for judge in judges}
     for judge in judges * 6:
