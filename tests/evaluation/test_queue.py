@@ -53,6 +53,7 @@ def test_two_runs_ask_for_a_sample_that_no_swap_rerun_or_skip_changes(new_lab):
     sample = by_query(queue)
     assert queue.total == len(queue.items) == queue.comparison.judgements_needed == 300
     assert set("".join(sample.values())) == set("abcdefghijklmno") and len(set(sample.values())) > 10
+    assert " ".join(list(sample.values())[:6]) == "aj ja cn ja cm ic"  # in any process, and after a restart
     assert by_query(lab.queue("again", "live", limit=1_000)) == sample
     lab.skip(lab.order[0])
     assert by_query(lab.queue(limit=1_000)) | {lab.order[0]: sample[lab.order[0]]} == sample

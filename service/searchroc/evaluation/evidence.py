@@ -85,9 +85,8 @@ class Evidence:
 
     @cached_property
     def sample(self) -> Sample:
-        queries, lists = self.paired.baseline.queries, (self.paired.baseline.top, self.paired.candidate.top)
-        # Queries with different ids may share a wording.
-        return Sample.of(self.moves, offsets_of(queries.wordings + 2 * queries.query_ids, *lists))
+        baseline, candidate = self.paired.baseline, self.paired.candidate
+        return Sample.of(self.moves, offsets_of(baseline.queries.sample_keys, baseline.top, candidate.top))
 
     @cached_property
     def picked(self) -> Bools:

@@ -1,12 +1,14 @@
 """How a result's answers merge into one judgement, and a query set as arrays, with today's judgements of it."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from sqlalchemy import Connection
 
 from searchroc.descriptors.wordings import wording_of
+from searchroc.evaluation.query_sets import hash_of
 from searchroc.reports.erasure import retention_cutoff
 from searchroc.schemas.judging import RELEVANT_GRADE, TOP_GRADE
 from searchroc.service import Service
@@ -64,6 +66,11 @@ class SetQueries:
     @property
     def nbytes(self) -> int:
         return len(self) * _BYTES_A_QUERY + 10 * self.wanted.nbytes + self.withdrawn.nbytes
+
+    @cached_property
+    def sample_keys(self) -> Ints:
+        """They decide which results are judged, so unlike `wordings` they are the same in every process."""
+        return np.array([hash_of(row, b"results to judge") for row in self.rows], np.uint64)
 
     def is_withdrawn(self, keys: Ints) -> Bools:
         return look_up(self.withdrawn, keys)[1]
