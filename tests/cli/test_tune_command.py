@@ -67,6 +67,7 @@ class Library:
         engine.reply = self.search
         self.books.import_file("\n".join(each.model_dump_json() for each in RECORDS).encode(), "documents")
         self.put("log", QUERIES)
+        self.put("few", [{"query": each.title, "wanted": [each.id]} for each in RECORDS[:4]])
 
     def put(self, name, queries):
         self.books.request("PUT", f"query-sets/{name}", json={"queries": queries}).raise_for_status()
@@ -76,10 +77,10 @@ class Library:
         query = params.pop("q")
         return hits(*self._index.search(query, Choice(**params).chosen(), 10).scores)
 
-    def tune(self, *flags, settings=TOO_STRICT):
+    def tune(self, *flags, settings=TOO_STRICT, guard=("--known-items", "few")):
         self.engine.requests.clear()
         file = self.engine.engine_file(settings)
-        flags = ["--output", self.output, "--trials", 4, *flags]
+        flags = ["--output", self.output, "--trials", 4, *guard, *flags]
         return run(self.books.server, "tune", self.books.name, "log", file, *flags)
 
     def trial_requests(self):
@@ -116,7 +117,7 @@ def test_it_proposes_a_file_and_leaves_the_verdict_to_staff(library):
         return reply
 
     library.engine.reply = counting
-    result = library.tune(settings="concurrency = 2\n" + TOO_STRICT)
+    result = library.tune(settings="concurrency = 2\n" + TOO_STRICT, guard=())
     assert result.exit_code == 0, result.output
     fewest, most = (int(each.replace(",", "")) for each in re.findall(r"([\d,]+) (?:requests|at most)", result.stdout))
     assert fewest <= len(library.engine.requests) <= most and max(most_at_once) <= 2
@@ -158,7 +159,7 @@ def test_a_file_saved_on_windows_is_rewritten_into_another_folder(library, watch
 
 def test_the_guard_refuses_a_favourite_that_breaks_searches_by_author(library, monkeypatch):
     planted = ENGINE % (2, "{author}", 0.3) + "[settings]\nauthor = { value = 5, choices = [5, 0] }"
-    result = library.tune(settings=planted)
+    result = library.tune(settings=planted, guard=())
     assert "that the model liked, for hurting searches by author" in result.stdout, result.output
     assert "was not written" in result.stdout and not library.output.exists() and library.runs() == []
 
@@ -181,16 +182,14 @@ def test_an_outage_stops_it_and_the_same_command_ends_as_if_there_had_been_none(
     library.tune()
     expected, requests = library.output.read_text(), len(library.engine.requests)
     library.output.unlink()
-    library.engine.reply = lambda request: (
-        library.search(request) if len(library.engine.requests) < requests - 120 else fault
-    )
+    library.engine.reply = lambda request: library.search(request) if len(library.engine.requests) < 80 else fault
     stopped = library.tune()
     assert stopped.exit_code == 1 and "the same command goes on" in stopped.stderr and not library.output.exists()
     assert "a-secret-key" not in stopped.output
 
     library.engine.reply = library.search
     assert library.tune().exit_code == 0 and library.output.read_text() == expected
-    assert len(library.engine.requests) < requests - 100
+    assert len(library.engine.requests) <= requests - 2 * 21  # the first two trials
 
 
 def test_a_passing_fault_is_not_held_against_a_trial(library):
