@@ -7,6 +7,7 @@ from math import inf
 
 from searchroc.schemas.base import Interval
 from searchroc.schemas.reports import Erased
+from searchroc.schemas.runs import ScorePart
 
 _LONGEST_TYPED = 11
 
@@ -42,6 +43,20 @@ def erased_text(answer: Erased) -> str:
     if answer.query_sets:
         parts.append(f"the query in {counted(answer.query_sets, 'query set')}")
     return listed(parts)
+
+
+def score_rows(parts: list[ScorePart]) -> list[tuple[str, str, str]]:
+    """A row for each field: its share of the score, its name, and its words with theirs. Factors come last."""
+    total = sum(part.score for part in parts)
+    by_field: dict[str, list[ScorePart]] = {}
+    for part in parts:
+        if part.score and total:
+            by_field.setdefault(part.field, []).append(part)
+    rows = []
+    for field, own in sorted(by_field.items(), key=lambda item: -sum(part.score for part in item[1])):
+        words = ", ".join(f"{part.words} {percent(part.score / total)}" for part in own) if own[1:] else own[0].words
+        rows.append((percent(round(sum(part.score for part in own) / total, 9)), field, words))
+    return rows + [(f"× {part.factor:.3g}", part.field, part.words) for part in parts if part.factor]
 
 
 def apart(first: float, second: float, *, as_percent: bool) -> tuple[str, str]:

@@ -25,13 +25,16 @@ def make_set(collection, queries, name="set", **params):
 
 
 def post_run(collection, queries, run_id, name="set", **fields):
-    """Some queries fail, with an error that quotes the last of them all."""
+    """Some queries fail, with an error that quotes the last of them all. Each explanation quotes its own."""
     results = [
         {"query": query, "error": f"cannot parse '{queries[-1].upper()}'"}
         if query.endswith("3")
         else {"query": query, "documents": [{"id": f"{query[-2:].strip()}-{at}"} for at in range(len(query) % 5 + 1)]}
         for query in queries
     ]
+    for result in results:
+        parts = {each["id"]: [{"field": "title", "words": result["query"]}] for each in result.get("documents", [])}
+        result["explanation"] = {"parsed_query": f"title:{result['query']}", "parts": parts}
     run = {"id": run_id, "engine": "live", "results": results, "ran_at": "2026-01-01"} | fields
     ok(collection.request("POST", f"query-sets/{name}/runs", json=run), 201)
 

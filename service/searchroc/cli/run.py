@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _DEPTH = 20
 _LISTED_CAUSES = 3
+NO_EXPLANATION = "Only Solr, OpenSearch and Elasticsearch explain their scores; this engine gives no explanation."
 
 
 @dataclass
@@ -41,6 +42,8 @@ class Findings:
     """What only the asker can tell about a run."""
 
     depth: int
+    explains: bool
+    unexplained: list[str | None] = field(default_factory=list)
     errors: Counter[str] = field(default_factory=Counter)
     examples: dict[str, str | None] = field(default_factory=dict)
     longest: int = 0
@@ -54,6 +57,8 @@ class Findings:
         if result.error:
             self.errors[result.error] += 1
             self.examples.setdefault(result.error, result.query)
+        elif self.explains and not result.explanation:
+            self.unexplained.append(result.query)
 
     def notes(self) -> list[Note]:
         notes = []
@@ -68,6 +73,12 @@ class Findings:
                 f'{self.depth:,} were wanted. It has a limit of its own, or the engine file does not use "{{depth}}".'
             )
             notes.append(Note(code="fewer_results_than_asked", message=message))
+        if self.unexplained:
+            message = (
+                f"The engine did not explain {counted(len(self.unexplained), 'query', 'queries')}, "
+                f"such as {self.unexplained[0]!r}. `searchroc explain` shows why."
+            )
+            notes.append(Note(code="not_explained", message=message))
         return notes
 
 
@@ -151,6 +162,7 @@ def _engine_name(name: str) -> str:
     help="Results to keep of each query.",
 )
 @click.option("--accept", is_flag=True, help="Check the engine's later runs against this one.")
+@click.option("--explain", is_flag=True, help="Also store why the top results scored so. Each query is asked twice.")
 @click.option("--dry-run", is_flag=True, help="Show one request and what was read from its answer, and store nothing.")
 @calling.as_json
 @calling.service(default_timeout=600)
@@ -162,6 +174,7 @@ def run(
     name: str | None,
     depth: int,
     accept: bool,
+    explain: bool,
     dry_run: bool,
     as_json: bool,
     **options: Any,
@@ -177,8 +190,10 @@ def run(
         params = { defType = "edismax", qf = "title^2 topic" }
     """
     from searchroc.engines.engine import load_engine
+    from searchroc.engines.explaining import EXPLAINING_KINDS
 
     engine = load_engine(engine_file, changes)
+    engine = replace(engine, explains=explain and engine.request.kind in EXPLAINING_KINDS)
     if changes and not dry_run:
         name = trial_name(name, engine.name)
     if name is not None:
@@ -190,6 +205,8 @@ def run(
         _try_one(engine, queries[0], depth, as_json)
         return
     stored = store_run(collection, query_set, engine, queries, options, depth=depth, accept=accept, has_runs=has_runs)
+    if explain and not engine.explains:
+        stored.notes.append(Note(code="not_explained", message=NO_EXPLANATION))
     if as_json:
         say_json(stored)
         return
@@ -224,6 +241,9 @@ def store_run(
             f"a run holds at most {limits.RUN_RESULTS:,} results; "
             f"for {len(queries):,} queries give --depth {limits.RUN_RESULTS // len(queries)} or less"
         )
+    most = limits.RUN_RESULTS // (depth + min(depth, limits.EXPLAINED_RESULTS) * limits.SCORE_PARTS)
+    if engine.explains and len(queries) > most:
+        raise click.ClickException(f"at this depth, --explain takes at most {most:,} queries; use a smaller set")
     run_id = f"run-{secrets.token_hex(6)}"  # made here, so that importing the saved file stores no second copy
     address = ["--url", options["url"]] if options["url"] else []
     with file_errors("write", "the run to a temporary file"), tempfile.TemporaryDirectory() as folder:
@@ -271,7 +291,7 @@ def _write_run(
     file: IO[str], run_id: str, engine: "Engine", queries: list[SetQuery], depth: int, accept: bool, bar: bool
 ) -> Findings:
     """A result at a time, so that a large run needs little memory."""
-    findings = Findings(depth)
+    findings = Findings(depth, engine.explains)
     heading = {"id": run_id, "engine": engine.name, "ran_at": datetime.now(UTC).isoformat()}
     file.write(json.dumps(heading).removesuffix("}") + ', "results": [')
     with (

@@ -16,6 +16,8 @@ from jmespath.exceptions import JMESPathError
 from searchroc.engines.engine_file import Fields
 from searchroc.errors import InvalidInput
 
+UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
 
 @dataclass(frozen=True, slots=True)
 class Answer:

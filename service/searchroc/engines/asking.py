@@ -1,19 +1,19 @@
 """Asks an engine a set's queries, and gives up on one that answers none."""
 
-import re
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
 from pydantic import ValidationError
 
-from searchroc.engines.answers import Answer, QueryFailed, Unreadable
+from searchroc.engines.answers import UNSTORABLE, Answer, QueryFailed, Unreadable
 from searchroc.engines.engine import Engine
+from searchroc.engines.explaining import explain
 from searchroc.engines.transport import Transport
-from searchroc.errors import SearchrocError
+from searchroc.errors import SearchrocError, TryLater
 from searchroc.schemas.query_sets import SetQuery
 from searchroc.schemas.runs import QueryResult
 from searchroc.wording import counted
@@ -22,7 +22,6 @@ FIRST_QUERIES = 10
 BATCH_QUERIES = 100
 _ERROR_CHARACTERS = 400
 _TITLE_CHARACTERS = 500
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 class RunAbandoned(SearchrocError):
@@ -77,10 +76,14 @@ def _stop_if_hopeless(batch: list[Outcome], is_first: bool, has_read_a_document:
 def ask(engine: Engine, transport: Transport, depth: int, query: SetQuery) -> Outcome:
     try:
         content, milliseconds = transport.fetch(*engine.request.fill(query.query, depth))
-        return Outcome(_result(query, engine.read(content), depth, milliseconds))
+        result = _result(query, engine.read(content), depth, milliseconds)
+        if engine.explains:
+            with suppress(QueryFailed, TryLater):
+                result.explanation = explain(engine, transport, query.query, depth)
+        return Outcome(result)
     except QueryFailed as failure:
         # Hidden before it is cut, since half a secret would not be recognised.
-        error = " ".join(_UNSTORABLE.sub("", engine.secrets.hide(str(failure))).split())
+        error = " ".join(UNSTORABLE.sub("", engine.secrets.hide(str(failure))).split())
         error = error if len(error) <= _ERROR_CHARACTERS else error[:_ERROR_CHARACTERS] + "…"
         return Outcome(QueryResult(query=query.query, query_id=query.query_id, error=error), type(failure))
 
@@ -97,7 +100,7 @@ def _result(query: SetQuery, answer: Answer, depth: int, milliseconds: float) ->
                 "`id` must name a field that differs for every record"
             )
         if title := document["title"]:
-            document["title"] = _UNSTORABLE.sub("", title[:_TITLE_CHARACTERS])
+            document["title"] = UNSTORABLE.sub("", title[:_TITLE_CHARACTERS])
     measured = {"documents": documents, "hits": answer.hits, "milliseconds": round(milliseconds, 1)}
     try:
         return QueryResult.model_validate({"query": query.query, "query_id": query.query_id} | measured)

@@ -95,6 +95,9 @@ class Engine:
     concurrency: int
     per_second: float | None
     timeout: float
+    fields: Fields
+    explains: bool = False
+    """Whether each query is asked a second time, for the reasons of its scores."""
 
     def shown_request(self, query: str, depth: int) -> list[str]:
         """The lines of a request as it is sent, but for its secrets."""
@@ -173,6 +176,7 @@ def _engine(written: EngineFile, folder: Path, secrets: Secrets) -> Engine:
         file.concurrency,
         file.per_second,
         file.timeout,
+        fields,
     )
 
 

@@ -45,7 +45,9 @@ def _result(query: QueryRow, answer: Answer) -> dict[str, object]:
     absent = [None] * len(answer.ids)
     found = zip(answer.ids, answer.scores or absent, answer.titles or absent, strict=True)
     documents = [_given(id=each, score=score, title=title) for each, score, title in found]
-    facts = _given(hits=answer.hits, milliseconds=answer.milliseconds, error=answer.error)
+    facts = _given(
+        hits=answer.hits, milliseconds=answer.milliseconds, error=answer.error, explanation=answer.explanation
+    )
     return _given(query=query.query, query_id=query.query_id, documents=documents) | facts
 
 

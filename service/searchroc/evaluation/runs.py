@@ -58,7 +58,9 @@ class Answers:
         except InvalidInput as error:
             self._faults.add(replace(place, message=error.detail))
             return
-        self._results += len(answer.ids)
+        self._results += len(answer.ids) + sum(
+            map(len, answer.explanation["parts"].values() if answer.explanation else ())
+        )
         check_run_size(self._results)
         self.packer.add(position, answer)
         if len(self.first) < _PREVIEWED:
@@ -96,6 +98,7 @@ def _as_answer(result: QueryResult) -> Answer:
         hits=result.hits,
         milliseconds=result.milliseconds,
         error=result.error,
+        explanation=result.explanation.model_dump(exclude_none=True) if result.explanation else None,
     )
 
 

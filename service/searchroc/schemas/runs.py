@@ -22,6 +22,30 @@ class RunDocument(TypedDict):
     """Shown where the catalogue lacks the record."""
 
 
+BOOST, OTHER = "boost", "other"
+_PartText = Annotated[str, StringConstraints(max_length=limits.PART_CHARACTERS, pattern=NO_NUL)]
+
+
+class ScorePart(Input):
+    """A result's parts add up to its score."""
+
+    field: _PartText
+    """The engine's field, or `boost` for a function, or `other` for what could not be read."""
+    words: _PartText
+    score: float = 0
+    factor: float | None = None
+    """Of a boost that multiplies. It is in the other parts' scores already."""
+
+
+class Explanation(Input):
+    parsed_query: Annotated[str, StringConstraints(max_length=limits.QUERY_CHARACTERS, pattern=NO_NUL)]
+    parts: Annotated[
+        dict[Identifier, Annotated[list[ScorePart], Field(max_length=limits.SCORE_PARTS, fail_fast=True)]],
+        Field(max_length=limits.EXPLAINED_RESULTS),
+    ]
+    """By the ids of the top results."""
+
+
 class QueryResult(Input):
     """The engine's answer to one query of the set."""
 
@@ -39,6 +63,7 @@ class QueryResult(Input):
         Annotated[str, StringConstraints(min_length=1, max_length=limits.ERROR_CHARACTERS, pattern=NO_NUL)] | None
     ) = None
     """Why the engine gave no answer. The query then counts as failed, not as empty."""
+    explanation: Explanation | None = None
 
     @model_validator(mode="after")
     def _is_one_answer(self) -> Self:

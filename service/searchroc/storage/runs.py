@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +32,7 @@ class Answer(NamedTuple):
     hits: int | None = None
     milliseconds: float | None = None
     error: str | None = None
+    explanation: dict[str, Any] | None = None
 
 
 def document_keys(ids: Iterable[str]) -> NDArray[np.int64]:
