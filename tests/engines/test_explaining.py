@@ -157,7 +157,8 @@ def test_a_run_stores_explanations_for_the_lists_and_not_for_judges(library, sta
     assert "topic" not in queue + page("judge")
 
     exported = library.server.http.get(f"/collections/{library.name}/run.json", params={"run": stored["id"]})
-    assert exported.json()["results"][0]["explanation"]["parts"]["b1"][0]["score"] == 4
+    [explained] = [each for each in exported.json()["results"] if "explanation" in each]
+    assert explained["explanation"]["parts"]["b1"][0] == {"field": "title", "words": "<b>soil", "score": 4}
 
 
 def test_parts_count_towards_the_size_of_a_run(library, stand_in, monkeypatch):

@@ -47,7 +47,11 @@ def explain(engine: Engine, transport: Transport, query: str, depth: int) -> Exp
     if request.kind == "solr":
         request = replace(request, params=[*request.params, *_SOLR_DEBUG])
     else:
-        request = replace(request, body=(request.body or {}) | {"explain": True, "profile": True})
+        # The profile holds the parsed query among those of facets and filters. A weight of 0 marks the latter.
+        body = {name: each for name, each in (request.body or {}).items() if name not in ("aggs", "aggregations")}
+        if "post_filter" in body:
+            body["post_filter"] = {"constant_score": {"filter": body["post_filter"], "boost": 0}}
+        request = replace(request, body=body | {"explain": True, "profile": True})
     depth = min(depth, limits.EXPLAINED_RESULTS)
     content, _ = transport.fetch(*request.fill(query, depth))
     documents = engine.read(content).documents[:depth]
@@ -70,7 +74,8 @@ def _trees(kind: str, answer: Any, ids: list[str]) -> tuple[str, list[Node]]:
         ordered = [trees[each] for each in ids] if trees.keys() == set(ids) else list(trees.values())
         return answer["debug"].get("parsedquery_toString", ""), ordered
     shards = answer.get("profile", {}).get("shards", [])
-    parsed = next((each["description"] for shard in shards for run in shard["searches"] for each in run["query"]), "")
+    profiled = (each["description"] for shard in shards for search in shard["searches"] for each in search["query"])
+    parsed = next((each for each in profiled if not each.endswith("^0.0")), "")
     return parsed, [hit["_explanation"] for hit in answer["hits"]["hits"]]
 
 

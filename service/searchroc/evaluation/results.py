@@ -79,6 +79,7 @@ def _result_list(
     place_of = dict(zip(np.flatnonzero(judged).tolist(), places.tolist(), strict=True))
     other_ranks = {document_id: rank for rank, document_id in enumerate(other.ids, 1)}
     known_item, judgements = context.queries.known_item[at], context.judgements
+    explanation = answer.explanation or {}
 
     def judgement(place: int | None) -> dict[str, Any]:
         if known_item:
@@ -94,6 +95,7 @@ def _result_list(
             score=answer.scores[index] if answer.scores else None,
             **judgement(place_of.get(index)),
             other_rank=other_ranks.get(document_id),
+            parts=explanation.get("parts", {}).get(document_id, []),
         )
         for index, (document_id, shown) in enumerate(shown_records(context, titles_in([answer], scores.k)).items())
     ]
@@ -107,6 +109,7 @@ def _result_list(
         hits=answer.hits,
         milliseconds=answer.milliseconds,
         error=answer.error,
+        parsed_query=explanation.get("parsed_query"),
         results=results,
         missed=[each["record"] for each in shown_records(context, dict.fromkeys(missed[:_MOST_MISSED])).values()],
     )

@@ -6,7 +6,7 @@ from searchroc.schemas.base import Interval, Note, Output
 from searchroc.schemas.documents import Record
 from searchroc.schemas.query_sets import SetQuery
 from searchroc.schemas.run_figures import NamedQuery, QueryOutcome, ScoredRun
-from searchroc.schemas.runs import RunSummary
+from searchroc.schemas.runs import RunSummary, ScorePart
 
 VerdictName = Literal["better", "no_clear_difference", "worse", "needs_judgements", "inconclusive"]
 Metric = Literal["dcg", "reciprocal_rank"]
@@ -156,6 +156,8 @@ class ShownResult(Output):
     """Its gain in nDCG: the mean grade, or the share of readers who said yes."""
     other_rank: int | None
     """Its rank in the other run, at any depth."""
+    parts: list[ScorePart]
+    """Of its score, if the run was made with `--explain`."""
 
 
 class ResultList(Output):
@@ -166,6 +168,7 @@ class ResultList(Output):
     hits: int | None
     milliseconds: float | None
     error: str | None
+    parsed_query: str | None
     results: list[ShownResult]
     missed: list[Record]
     """The 20 best of the records that are relevant or wanted, and that the run does not hold at any depth."""

@@ -30,6 +30,7 @@ OPENSEARCH_SEARCHES = {
     "phrases": {"query": {"bool": {"must": TIED, "should": PHRASE, "filter": CHILDREN}}},
     "rescored": {"query": TIED, "rescore": {"query": {"rescore_query": PHRASE, "query_weight": 0.7}}},
     "demoted": {"query": {"boosting": {"positive": TIED, "negative": CHILDREN, "negative_boost": 0.9}}},
+    "facets": {"query": TIED, "post_filter": CHILDREN, "aggs": {"children": {"filter": CHILDREN}}},
     "query string": {"query": {"query_string": WORDS}},
     **{
         mode: {"query": {"function_score": {"query": TIED, "functions": FUNCTIONS, "boost_mode": mode}}}
