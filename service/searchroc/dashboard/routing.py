@@ -63,7 +63,8 @@ def render(request: RequestContext, template: str, context: dict[str, Any], stat
         "version": __version__,
     }
     # What a form that was sent leaves for its page.
-    sent = {"complaint": None, "entered": {}, "outcome": {}, "notice": ""} | getattr(request.state, "sent", {})
+    sent: dict[str, Any] = {"complaint": None, "entered": {}, "outcome": {}, "notice": ""}
+    sent |= getattr(request.state, "sent", {})
     page = TEMPLATES.get_template(template).render(sent | context, site=site)
     address = getattr(request.state, "address", None) or _own_address(request)
     return HTMLResponse(markup.in_the_forms_words(markup.with_tokens(page, address)), status, _HEADERS)
