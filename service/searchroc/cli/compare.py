@@ -105,11 +105,11 @@ def to_judge(collection: str, query_set: str, output: Path | None, **options: An
     """
     with connected(options) as client:
         # Without the judge's name, so that this look holds no query.
-        queue = client.to_judge(collection, query_set, **options | {"judge": None, "limit": 1})
+        looking: dict[str, Any] = options | {"judge": None, "limit": 1}
+        queue = client.to_judge(collection, query_set, **looking)
         runs = {side: run for side, run in (("baseline", queue.baseline), ("candidate", queue.candidate)) if run}
-        sheet = client.to_judge_csv(
-            collection, query_set, **options | {side: run.reference for side, run in runs.items()}
-        )
+        options.update({side: run.reference for side, run in runs.items()})
+        sheet = client.to_judge_csv(collection, query_set, **options)
     for line in _about_runs(list(runs.values()), queue.change, queue.k) if queue.comparison else ():
         say(line, err=output is None)
     if output is None:

@@ -252,8 +252,8 @@ class Grade(Judge):
 
 
 async def store_grade(service: Service, name: str, given: Grade, caller: Caller) -> None:
-    assert given.grade is not None
     given = await to_thread.run_sync(_apart_from_namesakes, service, name, given, caller)
+    assert given.grade is not None
     report = Report(
         **given.model_dump(exclude={"judge"}),
         relevant=given.grade >= RELEVANT_GRADE,
