@@ -65,7 +65,7 @@ def test_a_list_keeps_every_line_as_it_was_typed(books):
 
 def test_a_list_with_a_heading(books):
     summary, counts = imported(books, 'Query\nrice, wild\n"soil, dry"\n')
-    assert (codes(summary), set(counts)) == ({"heading"}, {"rice, wild", "soil, dry"})
+    assert (codes(summary), set(counts)) == ({"rows_left_out"}, {"rice, wild", "soil, dry"})
 
 
 def test_equal_wordings_merge_under_their_commonest_spelling(collection):

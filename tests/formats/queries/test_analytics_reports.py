@@ -30,14 +30,19 @@ def matomo(title, rows):
         f"{banner('Bücherei')}Suchbegriff,Ereignisanzahl\n,47,Gesamtsumme\n(nicht festgelegt),90\n{ROWS}",
         f"{banner('Biblioteca')}Termine di ricerca,Conteggio eventi\n{ROWS},47,Totale complessivo\n",
         f"query,count\nGesamt,47\n{ROWS}",
-        f"query,count\n{ROWS}Yhteensä,47\n",
+        f"query,count\n{ROWS}Jumla,47\n",
         f"query,count\n{ROWS}Otros,3\n",
         f"query,count\n{ROWS}\nPrinted on 1 June 2026\n",
         "Top searches, page 1\n\nquery,count\npeat bogs,40\n\nquery,count\ntide tables,7\n",
         "Page 1\nquery,count\npeat bogs,40\n\nPage 2\nquery,count\ntide tables,7\n",
         f"label,nb_visits\nAndere,900\n{ROWS}",
-        f"label,nb_visits\n{ROWS}Lainnya,900\n",
-        f"label,nb_visits\n{ROWS}آخرون,900\n",
+        f"label,nb_visits\n{ROWS}Mengine,900\n",
+        "label,nb_visits\nLainnya,900\n" + ROWS,
+        f"query,count\n{ROWS}total,47\n",
+        f"Suchbegriff,Anzahl\nИтого,47\n{ROWS}",
+        '{"2026-05": [{"label": "peat bogs", "nb_visits": 40}, {"label": "tide tables", "nb_visits": 3}, '
+        '{"label": "Mengine", "nb_visits": 90}], "2026-06": [{"label": "tide tables", "nb_visits": 4}]}',
+        f"label,nb_visits\n{ROWS}دیگران,900\n",
         f"Bezeichnung,Suchbegriff,Suchanfragen\n,{ROWS[:-1].replace(chr(10), chr(10) + ',')}",
         "   query     | count\n-------------+------\n peat bogs   |    40\n tide tables |     7\n(2 Zeilen)\n",
         "+---+---+\n| query | count |\n+---+---+\n| peat bogs | 40 |\n| tide tables | 7 |\n+---+---+\n2 rows in set\n",
@@ -48,7 +53,7 @@ def matomo(title, rows):
         json.dumps([{"label": label, "nb_visits": count} for label, count in (RIGHT | {"Altri": 90}).items()]),
         saved(workbook(report=[["Search terms"], [], ["Search term", "Searches"], *RIGHT.items(), ["Total", 47]])),
     ],
-    ids=range(23),
+    ids=range(27),
 )
 def test_only_the_searches_are_read(content):
     assert query_counts(content) == RIGHT
@@ -68,7 +73,7 @@ def test_a_mailed_report_in_any_order(searches, others):
     for order in permutations(tables):
         reading = query_reading("".join(order))
         assert {each.query: each.count for each in records(reading)} == RIGHT
-        assert "other_tables" in notes(reading)
+        assert "rows_left_out" in notes(reading)
 
 
 def test_matomo_s_own_column_marks_the_table_in_an_unknown_language():
@@ -103,7 +108,7 @@ def test_of_a_comparison_only_the_whole_is_read():
     for report in (whole + part, part + whole):
         reading = query_reading(banner("Médiathèque") + report)
         assert {each.query: each.count for each in records(reading)} == RIGHT
-        assert "other_tables" in notes(reading)
+        assert "rows_left_out" in notes(reading)
 
 
 @pytest.mark.parametrize(
@@ -124,8 +129,8 @@ def test_a_query_that_resembles_a_total_stays(counts):
 
 
 def test_a_row_that_is_left_out_is_named():
-    reading = query_reading(f"label,nb_visits\n{ROWS}Lainnya,900\n")
-    assert len(records(reading)) == 2 and "'Lainnya'" in notes(reading)["summary_rows"]
+    reading = query_reading(f"label,nb_visits\n{ROWS}Mengine,900\n")
+    assert len(records(reading)) == 2 and "'Mengine'" in notes(reading)["rows_left_out"]
 
 
 def test_quepid_s_count_is_of_hits():

@@ -54,6 +54,8 @@ def test_the_day_is_the_one_that_is_written(time):
         ("date,query,results,clicked\n2026-05-14,peat,1.204,yes\n", (1, False, True)),
         ("date,query,hits,clicks\n2026-05-14,peat,NULL,0\n", (1, None, False)),
         ("date,query,searches,clicks\n2026-05-14,peat,9,2\n2026-05-14,bogs,0,0\n", (9, None, None)),
+        ("date,query,searches,clicks\n2026-05-14,peat,9,0\n", (9, None, None)),
+        ("date,query,searches,clicked\n2026-05-14,peat,9,yes\n", (9, None, True)),
         ("query_cgi,total,time\nq=peat,0,2026-05-14 09:30:00\n", (1, True, None)),
         ('{"2026-05-14": [{"label": "peat", "nb_visits": 3, "nb_hits": 0}], "2026-05-15": []}', (3, None, None)),
         (
@@ -61,7 +63,7 @@ def test_the_day_is_the_one_that_is_written(time):
             (1, True, None),
         ),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_what_a_table_does_not_say_is_unknown(content, rest):
     assert found(content) == [(DAY, "peat", *rest)]
@@ -114,6 +116,12 @@ EVENTS = [event("c", "click"), event("a", "impression"), event("c", "view"), eve
 def test_clicks_are_joined_by_query_id(events):
     queries = lines(*map(search, "abcd"), search(None))
     assert [each[4] for each in found(queries, events)] == [False, True, True, False, None]
+
+
+@pytest.mark.parametrize(("events_a_day", "clicked"), [(1, False), (10, None)])
+def test_a_day_whose_events_are_missing_is_not_one_without_clicks(events_a_day, clicked):
+    queries = lines(search("a"), search("b"), search("c", timestamp="2026-05-15T10:00:00Z"))
+    assert [each[4] for each in found(queries, lines(event("a", "click")) * events_a_day)] == [True, False, clicked]
 
 
 def test_one_file_may_hold_both():

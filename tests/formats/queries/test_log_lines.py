@@ -37,10 +37,11 @@ def solr(parameters, *, path="/select", outcome="hits=4 status=0", logger="o.a.s
         'example.org:443 203.0.113.7 - - [14/May/2026:00:10:00 +0200] "GET /?q=peat+bogs HTTP/2.0" 200 9\n',
         '203.0.113.7 - - [2026-05-14T09:00:00+02:00] "GET /?q=peat+bogs HTTP/1.1" 200 9 "-" "-" "198.51.100.2" 0.03\n',
         solr("q=peat+bogs&start=0&rows=10"),
+        solr("q=peat bogs&qf=title author"),
         solr("q={!edismax+qf%3D$all}peat+bogs", outcome="rid=host-3 hits=4 status=0"),
         solr("q=title:(peat+bogs)^750&spellcheck.q=peat+bogs").replace("webapp=/solr ", ""),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_search_on_the_day_that_the_log_writes(line):
     [search] = records(search_reading(line))
@@ -54,6 +55,12 @@ def test_a_search_on_the_day_that_the_log_writes(line):
         access("/?q=other&page=2"),
         access("/?offset=20&q=other"),
         access("/search/page/3?q=other"),
+        access("/?q=other&pageNumber=2"),
+        access("/?q=other&page%5Bnumber%5D=2"),
+        access("/?lookfor=other&view=rss"),
+        access("/_next/image?url=a&w=640&q=75"),
+        access("/catalog/range_limit?q=other"),
+        access("/?q=other", agent="ChatGPT-User/1.0"),
         access("/logo.png?q=80"),
         access("/AJAX/JSON?method=getACSuggestions&q=oth"),
         access("/Record/b12?lookfor=other"),
@@ -84,7 +91,7 @@ def test_a_search_on_the_day_that_the_log_writes(line):
         solr("q=other", logger="o.a.s.c.S.SlowRequest slow:"),
         "2026-05-14 08:00:00.000 INFO  (main) [] o.e.j.s.Server Started\n\tat a.stack.Trace(Trace.java:1)\n",
     ],
-    ids=range(32),
+    ids=range(38),
 )
 def test_other_lines_are_no_searches(line):
     search = solr("q=peat") if line.startswith("2026") else access("/?q=peat")

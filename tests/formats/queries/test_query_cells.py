@@ -66,8 +66,11 @@ def test_the_words_are_taken_from_a_request(content, options):
         ('{"action_name": "click", "query_id": "a", "user_query": "peat"}\n', "events, not searches"),
         ('{"words": "peat"}\n', "it has 'words'"),
         ("Visits\nnb_visits,nb_actions\nlow,high\n", "a table"),
+        ("Search terms\nMay 2026\nHakusana\tHaut\npeat\t31\ntides\t9\n", "a table"),
+        ("query      count\n---------  -----\npeat bogs  12\n", "a table"),
+        ("┌───────┬───────┐\n│ query │ count │\n├───────┼───────┤\n│ peat  │ 12    │\n", "a table"),
     ],
-    ids=range(22),
+    ids=range(25),
 )
 def test_what_is_plainly_no_query_is_refused_with_what_it_seems_to_be(content, kind):
     with pytest.raises(InvalidInput, match=kind):
@@ -128,4 +131,4 @@ def test_a_header_alone_is_no_query():
 
 def test_hits_are_not_taken_for_counts_in_silence():
     reading = query_reading("query,hits\npeat,31\n")
-    assert [each.count for each in records(reading)] == [None] and "'hits'" in notes(reading)["count_column"]
+    assert [each.count for each in records(reading)] == [None] and "'hits'" in notes(reading)["layout_assumed"]

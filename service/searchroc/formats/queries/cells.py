@@ -6,10 +6,12 @@ from typing import Any
 
 from searchroc.errors import Fault, InvalidInput
 from searchroc.formats.queries.columns import Record, Records
-from searchroc.formats.queries.logs import has_succeeded, is_robot
-from searchroc.formats.queries.parameters import (
+from searchroc.formats.queries.logs import (
+    LOGS,
     escaped,
+    has_succeeded,
     is_new_search,
+    is_robot,
     query_parameter,
     request_in,
     without_syntax,
@@ -40,7 +42,7 @@ def searched_words(records: Records, upload: Upload[Any]) -> Records:
     first = list(islice(records, _SAMPLE))
     sample = [each for each in first if isinstance(each, Record) and str(each.cells.get("query") or "").strip()]
     reading, named = upload.reading, upload.options.parameter
-    is_log = reading.format in ("access_log", "solr_log")
+    is_log = reading.format in LOGS
     # A topic is kept as it is written, even if that is a URL or an address.
     is_topics = upload.is_topics or reading.format == "trec"
     are_requests = bool(sample) and not (is_log or is_topics) and _are_requests(sample, upload)
@@ -74,9 +76,9 @@ def searched_words(records: Records, upload: Upload[Any]) -> Records:
         )
     if addresses:
         message = f"Queries with a network or e-mail address, or a line of a log, were left out: {addresses:,}."
-        reading.note("log_lines", message)
+        reading.note("rows_left_out", message)
     if events:
-        reading.note("log_lines", f"Events are no searches, and were left out: {events:,}.")
+        reading.note("rows_left_out", f"Events are no searches, and were left out: {events:,}.")
 
 
 def _are_requests(sample: list[Record], upload: Upload[Any]) -> bool:

@@ -31,14 +31,15 @@ QUERY_FIELDS = Fields(
         "requête, zoekterm, termine di ricerca, termo de pesquisa, sökterm, wyszukiwane hasło",
         # Matomo calls the first column of every report its label.
         "label": "keyword, keywords, search, term, terms, text, question, q, lookfor, búsqueda, etiqueta, "
-        "palabra clave, libellé, mot-clé, etichetta, parola chiave, palavra-chave, trefwoord",
+        "palabra clave, libellé, étiquette, mot-clé, etichetta, parola chiave, palavra-chave, trefwoord",
         "request": "url, uri, request uri, request url, page, page url, page location, page path + query string, "
         "query params, params, parameters, query string",
         "query_id": "qid, topic id, id consulta",
         "count": "searches, total searches, unique searches, total unique searches, search uniques, search count, "
         "number of searches, event count, frequency, freq, búsquedas, número de eventos, suchen, suchanfragen, "
         "ereignisanzahl, recherches, nombre d'événements, ricerche, conteggio eventi, pesquisas, contagem de eventos, "
-        "zoekopdrachten, aantal gebeurtenissen, antal händelser, liczba zdarzeń",
+        "zoekopdrachten, aantal gebeurtenissen, antal händelser, liczba zdarzeń, occurrences, anzahl, häufigkeit, "
+        "nombre de recherches, fréquence, cantidad, frecuencia, aantal, antal",
         "visits": "nb_visits, unique pageviews, sessions, visitas, sesiones, visites, besuche, visite, bezoeken",
         "wanted": "",
         "kind": "",

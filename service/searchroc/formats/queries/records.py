@@ -9,7 +9,7 @@ from searchroc.errors import Fault, InvalidInput
 from searchroc.formats import bounds
 from searchroc.formats.json_records import ObjectReader, json_values
 from searchroc.formats.queries.columns import QueryMatcher, Record, Records, parse_count
-from searchroc.formats.queries.summaries import without_summaries
+from searchroc.formats.queries.tables import without_summaries
 from searchroc.formats.reading import Reading, Rows, fault_at, listed, validated
 from searchroc.formats.tables.values import cell_id, cell_keywords, cell_text
 from searchroc.formats.upload import Upload
@@ -30,7 +30,7 @@ def queries_from(records: Records, reading: Reading[Any]) -> Rows[NewQuery]:
     yield from (_query_from(each) if isinstance(each, Record) else each for each in records)
     if "hits" in reading.columns and "count" not in reading.columns:
         message = f"The column {listed(reading.columns['hits'])} was taken for results found, and gave no counts."
-        reading.note("count_column", message)
+        reading.note("layout_assumed", message)
 
 
 def _query_from(record: Record) -> tuple[int, NewQuery] | Fault:

@@ -1,7 +1,9 @@
 """Dated searches, one at a time, from any file of queries that has dates; with their clicks, if events are given."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache, partial
 from typing import Any, BinaryIO, NamedTuple
@@ -22,11 +24,15 @@ from searchroc.formats.upload import Upload
 from searchroc.schemas.query_sets import SearchLogOptions
 
 _CLICKS = ("click", "click_through")
-_EVENT_FIELDS = Fields(synonyms={"query_id": "", "action_name": ""}, required=[["query_id"], ["action_name"]])
+_EVENT_FIELDS = Fields(
+    synonyms=dict.fromkeys(["query_id", "action_name", "timestamp"], ""), required=[["query_id"], ["action_name"]]
+)
+_EVENT_COLUMNS = Matcher(_EVENT_FIELDS, None)
 _CLOCK = re.compile(
     r"(?:T|,? +|(?<=/\d{4}):)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AaPp]\.? ?[Mm]\.?)? ?[A-Z]{0,4}(?:[-+][\d:]+)?"
 )
 _UNIX_TIME = re.compile(r"([1-3]\d{9})(?:\d{3})?(?:\.\d+)?")  # in seconds or milliseconds
+_TELLING_EVENTS = 10  # a day
 _ADD_EVENT = "INSERT INTO events VALUES (?, ?) ON CONFLICT (search) DO UPDATE SET clicked = clicked OR excluded.clicked"
 
 
@@ -48,14 +54,15 @@ def read_searches(
     upload = Upload(file, options, max_bytes)
     records = query_records(upload)
     if clicks is not None:
-        event_options = SearchLogOptions(encoding=options.encoding)
-        records = _with_clicks(records, Upload(clicks, event_options, max_bytes))
+        events = Upload(clicks, SearchLogOptions(encoding=options.encoding), max_bytes)
+        records = _with_clicks(records, events, options.date_order)
     upload.reading.rows = _searches(records, options.date_order)
     return upload.reading
 
 
 def _searches(records: Records, date_order: str | None) -> Rows[Search]:
-    readers: dict[str, Callable[[Any], Any]] = {"date": partial(_day, order=date_order), **_READERS}
+    readers: dict[str, Callable[[Any], Any]] = {"date": partial(_day, order=date_order)}
+    readers |= {"query": _query, "count": _count, "hits": _is_any, "clicked": _is_any}
     is_first = True
     for record in records:
         if isinstance(record, Fault):
@@ -73,11 +80,16 @@ def _searches(records: Records, date_order: str | None) -> Rows[Search]:
         except ValueError as error:
             yield fault_at(record.line, field, str(error), record.cells, record.headers)
             continue
-        day, query, count, empty, clicked = values
+        day, query, count, found, clicked = values
         if count:
-            # A row of several searches does not say how many of them its clicks came from.
-            clicked = None if clicked and count > 1 else clicked
-            yield record.line, Search(day, query, count, empty, clicked, _identity(record))
+            # A number of clicks does not say how many of a row's searches they came from. To know only the rows
+            # without any would give too low a share.
+            if "count" in record.cells and answer_in(record.cells.get("clicked")) is None:
+                clicked = None
+            yield (
+                record.line,
+                Search(day, query, count, None if found is None else not found, clicked, _identity(record)),
+            )
     if is_first:
         raise InvalidInput("The file holds no searches. Send a log, or a table with `time` and `query`.")
 
@@ -119,50 +131,51 @@ def _is_any(cell: object) -> bool | None:
     """Of hits or clicks: their number, a list of them, or a yes or no."""
     if is_missing(cell):
         return None
-    if isinstance(cell, list):
-        return bool(cell)
     if (text := str(cell).strip()).isdecimal() or text.startswith("["):
         return bool(text.strip("0") if text.isdecimal() else text.strip("[] "))
     return bool(parse_count(cell)) if (answer := answer_in(cell)) is None else answer
 
 
-def _is_empty(hits: object) -> bool | None:
-    return None if (found := _is_any(hits)) is None else not found
-
-
-_READERS: dict[str, Callable[[Any], Any]] = {"query": _query, "count": _count, "hits": _is_empty, "clicked": _is_any}
-
-
-def _with_clicks(records: Records, events: Upload[Any]) -> Records:
+def _with_clicks(records: Records, events: Upload[Any], date_order: str | None) -> Records:
     """Joins User Behavior Insights events to their searches, on disk, since both may be millions."""
+    days = Counter[date | None]()
     with scratch_database() as database:
         database.execute("CREATE TABLE events (search TEXT PRIMARY KEY, clicked INT) WITHOUT ROWID")
         try:
-            database.executemany(_ADD_EVENT, _events(events))
+            database.executemany(_ADD_EVENT, _events(events, days, date_order))
         except InvalidInput as error:
             raise InvalidInput.at("clicks", error.detail) from None
+        # Where events are many, a day without any is one whose file is missing, not one on which nobody clicked.
+        is_busy = None not in days and days.total() >= _TELLING_EVENTS * len(days)
         searches = joined = 0
         for record in records:
-            if isinstance(record, Record):
-                searches += 1
-                if search := record.cells.get("search_id") or record.cells.get("query_id"):
-                    found = database.execute(
-                        "SELECT clicked FROM events WHERE search = ?", [str(search).strip()]
-                    ).fetchone()
-                    joined += found is not None
+            searches += isinstance(record, Record)
+            if isinstance(record, Record) and (search := record.cells.get("search_id") or record.cells.get("query_id")):
+                found = database.execute(
+                    "SELECT clicked FROM events WHERE search = ?", [str(search).strip()]
+                ).fetchone()
+                joined += found is not None
+                if found or not is_busy or _day_if_any(record.cells.get("date"), date_order) in days:
                     record.cells["clicked"] = bool(found and found[0])
             yield record
     if searches and not joined:  # which would pass for a search on which nobody clicks
         raise InvalidInput.at("clicks", "no event has the `query_id` of any search; send the events of the same days")
 
 
-def _events(upload: Upload[Any]) -> Iterator[tuple[str, bool]]:
-    """Each event's search, and whether it is a click."""
+def _day_if_any(cell: object, order: str | None) -> date | None:
+    with suppress(ValueError):
+        return _day(cell, order) if cell else None
+    return None
+
+
+def _events(upload: Upload[Any], days: Counter[date | None], date_order: str | None) -> Iterator[tuple[str, bool]]:
+    """Each event's search, and whether it is a click. Counts it in `days`."""
     actions: dict[str, None] = {}
     for event in _event_objects(upload):
         if (action := str(event.get("action_name") or "").strip().lower()) and len(actions) < 20:
             actions[action] = None
         if action and (search := event.get("query_id")):
+            days[_day_if_any(event.get("timestamp"), date_order)] += 1
             yield str(search).strip(), action in _CLICKS
     if not actions:
         raise InvalidInput("The file holds no User Behavior Insights events, which have `action_name` and `query_id`.")
@@ -171,21 +184,11 @@ def _events(upload: Upload[Any]) -> Iterator[tuple[str, bool]]:
 
 
 def _event_objects(upload: Upload[Any]) -> Iterator[dict[str, Any]]:
-    upload.reading.format = format_of(upload) or "jsonl"
-    rows: Rows[Any]
-    if is_json := upload.reading.format in ("json", "jsonl"):
-        rows = json_values(upload)
-    else:
-        matcher = Matcher(_EVENT_FIELDS, None)
-        table = find_table(upload, matcher)
-        check_header(table, matcher, upload.reading)
-        rows = table.rows(upload.reading)
-    for row in rows:
+    upload.reading.format, table = format_of(upload) or "jsonl", None
+    if upload.reading.format not in ("json", "jsonl"):
+        check_header(table := find_table(upload, _EVENT_COLUMNS), _EVENT_COLUMNS, upload.reading)
+    for row in table.rows(upload.reading) if table else json_values(upload):
         if isinstance(row, Fault):  # never skipped, since its search would pass for one without a click
             raise InvalidInput(f"line {row.line}: {row.message}")
-        if is_json:
-            yield from (
-                each for _, each in objects_in(row[1], lambda keys: "action_name" in keys) if isinstance(each, dict)
-            )
-        else:
-            yield table.layout.values(row[1])
+        events = objects_in(table.layout.values(row[1]) if table else row[1], lambda keys: "action_name" in keys)
+        yield from (each for _, each in events if isinstance(each, dict))

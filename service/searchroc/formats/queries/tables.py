@@ -1,7 +1,8 @@
-"""Finds the table of searches in a report, which may have titles, footers and tables of other things."""
+"""Finds the table of searches in a report, and leaves out its titles, footers, totals and sums of the rare queries."""
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
@@ -9,13 +10,108 @@ from typing import Any, NamedTuple, cast
 
 from searchroc.errors import Fault, InvalidInput
 from searchroc.formats import bounds
-from searchroc.formats.queries.columns import QueryMatcher, Record, Records
-from searchroc.formats.queries.summaries import without_summaries
+from searchroc.formats.queries.columns import QueryMatcher, Record, Records, parse_count
 from searchroc.formats.reading import Reading, listed
 from searchroc.formats.tables.delimited import Grid
 from searchroc.formats.tables.headers import Layout, name_key
 from searchroc.formats.tables.table import Table, check_header, find_table
 from searchroc.formats.upload import Upload
+
+# Reports capitalise these, and few readers do.
+_TOTAL = re.compile(
+    r"(?=[A-ZÀ-Þ])(?i:(?:grand |sub-?)?tota(?:ls?|le|al|lt|ux)(?: g[eé]n[eé]rale?| geral)?|sum|summe|summa|suma|"
+    r"gesamt(?:summe|ergebnis)?|insgesamt|eindtotaal|razem|ogółem|i alt|yhteensä|celkem|összesen|toplam) ?:?"
+    r"|grand total|Итого|Всего|[合总總][计計]|합계"
+)
+_REST = re.compile(
+    r"(?:All o|O)thers?|Autres|Andere|Sonstige|Weitere|Otr[oa]s|Outr[oa]s|Altr[eio]s?|Overige?|Anderen|Övriga|Andr[ae]|"
+    r"Muut|Inne|Pozostałe|Ostatní|Egyéb|Diğer(?:leri)?|Другие|Інші|Άλλα|その他|其[他它]|기타|"
+    r"Altres|Altele|Andet|Annet|Ostatné|Ostal[io]|Други|Прочие|Остальные|Muud|Kiti|Citi|Lainnya|Khác|אחרים|آخرون"
+)
+_PLACEHOLDER = re.compile(r"\((?:not set|other|not provided)\)", re.IGNORECASE)
+_IN_BRACKETS = re.compile(r"\([^\W\d]+(?: [^\W\d]+)?\)")  # Google Analytics translates its placeholders
+_MATOMO = ("label", "keyword", "nb_visits")
+_NAMED_ROWS = 10
+_SMALLEST_SUM = 10  # a smaller count may equal the sum of the others by chance
+
+
+@dataclass
+class _Above:
+    """What the rows so far have in common."""
+
+    rows: int = 0
+    total: int = 0
+    least: float = float("inf")
+    is_ranked: bool = True
+    is_lower_case: bool = True
+
+    def add(self, record: Record) -> None:
+        count, query = _count(record), str(record.cells.get("query"))
+        self.rows, self.total = self.rows + 1, self.total + count
+        self.is_ranked, self.least = self.is_ranked and count <= self.least, count
+        self.is_lower_case = self.is_lower_case and query == query.lower()
+
+    def is_summed_up_by(self, last: Record) -> bool:
+        """In any language: the last row equals the sum, or breaks both Matomo's order and its lower case."""
+        count, query = _count(last), str(last.cells.get("query")).strip()
+        if _REST.fullmatch(query):
+            return True
+        is_sum = count == self.total >= _SMALLEST_SUM and "date" not in last.cells
+        stands_out = self.is_ranked and count > self.least and self.is_lower_case and _is_matomo(last)
+        is_label = (not query.islower() and any(map(str.isalpha, query))) or bool(_TOTAL.fullmatch(query.title()))
+        return self.rows > 1 and is_label and (is_sum or (stands_out and not query.islower()))
+
+
+def without_summaries(records: Records, reading: Reading[Any]) -> Records:
+    """A row with a count is held back until it is known whether it is the last of its table or period."""
+    left_out: dict[str, None] = {}
+    above, last = _Above(), None
+    for record in chain(records, [None]):
+        if isinstance(record, Record) and _is_named_as_summary(record, last):
+            if len(left_out) < _NAMED_ROWS:
+                left_out[record.cells["query"].strip()] = None
+            continue
+        if last:
+            is_end = record is None or (isinstance(record, Record) and _period(record) != _period(last))
+            if not (is_end and above.is_summed_up_by(last)):
+                above.add(last)
+                yield last
+            elif len(left_out) < _NAMED_ROWS:
+                left_out[str(last.cells["query"]).strip()] = None
+            above = _Above() if is_end else above
+        last = record if isinstance(record, Record) and "count" in record.cells else None
+        if record and not last:
+            yield record
+    for query in left_out:
+        message = f"The row {listed([query])} was left out, since it sums up other searches and is no query."
+        reading.note("rows_left_out", message)
+
+
+def _period(record: Record) -> object:
+    return record.cells.get("date") if "date" in record.cells and _is_matomo(record) else None
+
+
+def _is_named_as_summary(record: Record, previous: Record | None) -> bool:
+    if not isinstance(query := record.cells.get("query"), str):
+        return False
+    query = query.strip()
+    if "count" not in record.cells:
+        return bool(_PLACEHOLDER.fullmatch(query))
+    if _TOTAL.fullmatch(query):
+        return not previous or _count(record) >= _count(previous)
+    return bool(_IN_BRACKETS.fullmatch(query) or (_REST.fullmatch(query) and _is_matomo(record)))
+
+
+def _is_matomo(record: Record) -> bool:
+    """Matomo lowers the case of what readers type, so a capital marks a word of its own."""
+    return any(header.lower() in _MATOMO for header in record.headers.values())
+
+
+def _count(record: Record) -> int:
+    with suppress(ValueError):
+        return parse_count(record.cells["count"]) or 0
+    return 0
+
 
 # What a database's client or Markdown draws around a table.
 RULE = re.compile(r"(?=.*[-=─]{3})[-+=|:─┼ ]++|\(\d+ \w+\)|\d+ rows? in set.*")
@@ -51,7 +147,7 @@ def table_records(upload: Upload[Any]) -> Records:
     check_header(table, matcher, reading)
     headers = table.layout.headers
     if "count" in headers and headers["count"].lower() != "count":
-        reading.note("count_column", f"The counts were read from the column {listed([headers['count']])}.")
+        reading.note("layout_assumed", f"The counts were read from the column {listed([headers['count']])}.")
     rows = replace(table, body=_own_rows(table, reading)).rows(reading)
     records = (
         row if isinstance(row, Fault) else Record(row[0], table.layout.values(row[1]), headers, row[1]) for row in rows
@@ -139,7 +235,7 @@ def _own_rows(table: _ReportTable, reading: Reading[Any]) -> Grid:
     is_after_gap = False
     if not table.is_first:
         message = f"Only the table on line {table.header_line:,} was read, under {listed(table.titles[-3:] or names)}."
-        reading.note("other_tables", message)
+        reading.note("rows_left_out", message)
     for line, cells in table.body:
         filled = _filled(cells)
         if not filled or (len(filled) == 1 and f"{filled[0]} ".startswith("# ")):
@@ -157,13 +253,13 @@ def _own_rows(table: _ReportTable, reading: Reading[Any]) -> Grid:
                 is_retitled = not {_title(_filled(each)[0]) for _, each in held} <= set(map(_title, table.titles))
                 if is_retitled if filled == names else needs_figures and not has_digits(filled):
                     message = f"Another table begins on line {line:,}, with {listed(filled[:3])}. It was not read."
-                    reading.note_once("other_tables", message)
+                    reading.note_once("rows_left_out", message)
                     return
                 yield from _uncommented(held) if filled != names else ()
                 held, is_after_gap = [], False
             yield line, cells
     if footer := _uncommented(held):
-        reading.note_once("other_tables", f"The text below the table, from line {footer[0][0]:,}, was not read.")
+        reading.note_once("rows_left_out", f"The text below the table, from line {footer[0][0]:,}, was not read.")
 
 
 def _title(text: str) -> str:

@@ -8,8 +8,7 @@ from typing import Any
 from searchroc.errors import Fault, InvalidInput
 from searchroc.formats import bounds
 from searchroc.formats.queries.columns import QueryMatcher, Record, Records
-from searchroc.formats.queries.summaries import without_summaries
-from searchroc.formats.queries.tables import RULE, has_digits, headings, table_records
+from searchroc.formats.queries.tables import RULE, has_digits, headings, table_records, without_summaries
 from searchroc.formats.reading import shown
 from searchroc.formats.tables.delimited import SEPARATORS, top_rows
 from searchroc.formats.text import BLOCK
@@ -21,6 +20,7 @@ _COUNT_LAST = re.compile(r"(?P<query>.*\S)(?: *\t *|[,;])(?P<count>\d+)\s*")
 _NUMBERED = re.compile(r"(\d{1,12})\s+\S.*")
 _TOPIC = re.compile(r"\S+ *\t.*")
 _TIGHT = re.compile(r"(?!https?:|/|\{)[^,;|]*[,;|](?! )")  # people type a space after a comma, and programs do not
+_DRAWN_COLUMNS = re.compile(r"--[ +]+--|─[┬┼]─")
 _NUMBER_CELL = re.compile(r"[\d.,%:/ -]+")
 _TITLE_LINES = 6  # above a table of one column
 _TELLING_LINES = 3  # fewer may share a shape by chance
@@ -62,7 +62,9 @@ def _reader_for(head: list[str], upload: Upload[Any]) -> Callable[[Upload[Any]],
     grids = _grids(lines)
     for cells in (cells for grid in grids if _most(len(each) > 1 for each in grid) for cells in grid[:_TITLE_LINES]):
         matcher.refuse_catalogue(matcher.layout(cells[: bounds.COLUMNS]))
-    if heading := _heading_line(head, matcher):
+    has_tabs = any(_most("\t" in line.strip() for line in part) for part in (lines, lines[_TELLING_LINES - 1 :]))
+    # Above a table whose header is unknown, a title such as "Search terms" would pass for the heading of a list.
+    if (heading := _heading_line(head, matcher)) and not has_tabs and not any(map(_has_number_column, grids)):
         return lambda upload: _under_a_heading(upload, heading)
 
     def all_fit(pattern: re.Pattern[str]) -> bool:
@@ -83,9 +85,9 @@ def _reader_for(head: list[str], upload: Upload[Any]) -> Callable[[Upload[Any]],
         return lambda upload: without_summaries(_counted(upload, _COUNT_LAST), upload.reading)
     if all_fit(_TOPIC) and all(re.match(r"\S*\d", line) for line in lines):
         return topic_records
-    has_tabs = _most("\t" in line.strip() for line in lines)
+    is_ruled = any(map(_DRAWN_COLUMNS.search, lines[:_TELLING_LINES]))
     is_tight = len(lines) >= _TELLING_LINES and _most(bool(_TIGHT.match(line)) for line in lines)
-    if any(map(_has_number_column, grids)) or has_tabs or is_tight:
+    if any(map(_has_number_column, grids)) or has_tabs or is_ruled or is_tight:
         raise _unclear(lines[0], "The file looks like a table, but no column has a name such as `query`")
     return listed_records
 
@@ -137,7 +139,7 @@ def _under_a_heading(upload: Upload[Any], first: int) -> Records:
     """A table of one column. A spreadsheet quotes its cells, but a person may have typed bare commas."""
     lines = ((number, line.strip()) for number, line in upload.text.lines() if number >= first and _is_content(line))
     _, heading = next(lines)
-    upload.reading.note("heading", f"Line {first}, {shown(heading)!r}, was read as a heading and not as a query.")
+    upload.reading.note("rows_left_out", f"Line {first}, {shown(heading)!r}, was read as a heading and not as a query.")
     for number, line in lines:
         if (query := _unquoted(line).strip()) and not RULE.fullmatch(line):
             yield Record(number, {"query": query}, {"query": heading})
@@ -145,7 +147,7 @@ def _under_a_heading(upload: Upload[Any], first: int) -> Records:
 
 def _counted(upload: Upload[Any], pattern: re.Pattern[str]) -> Records:
     upload.reading.note(
-        "count_column",
+        "layout_assumed",
         "The file has no header, so the number on each line was read as how often its query was asked. "
         "If it is part of the query, say `format=list`.",
     )
