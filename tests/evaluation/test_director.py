@@ -5,9 +5,9 @@ from datetime import date
 
 import pytest
 
-from searchroc.dashboard.pages.director import report_file
+from searchroc.dashboard.pages.searches import report_file
 from searchroc.errors import InvalidInput
-from searchroc.evaluation.director.report import director_report
+from searchroc.evaluation.searches.director import director_report
 from searchroc.evaluation.searches.recording import import_search_file
 from searchroc.schemas.base import Period
 from searchroc.schemas.searches import SearchImportOptions
@@ -83,6 +83,16 @@ def test_the_fixes_name_no_rare_or_mended_wording(lab):
     assert first.startswith("“ebooks” found nothing 7 times, against 2") and "jstor" in second and "1 query" in third
     text = text_of(lab)
     assert not any(hidden in text for hidden in ("jane", "john", "mended", "bees", "<b>jstor"))
+
+
+def test_a_fix_is_found_behind_many_mended_wordings(lab):
+    mended = [(days_ago(ago), f"w{n}", 9, hits) for n in range(250) for ago, hits in ((9, 0), (1, 3))]
+    load(lab, table(*mended, (days_ago(1), "jstor", 5, 0)))
+    clicks = [(days_ago(ago), "atlas", 40, "no") for ago in (1, 40)] + [(days_ago(1), "bees", 200, "yes")]
+    load(lab, table(*clicks, header="date,query,count,clicked"))
+    unclicked, empty = report_of(lab).fixes
+    assert unclicked.startswith("“atlas” was searched 40 times, but only 0.0% led to a click (0.0% in the period")
+    assert empty.startswith("“jstor” found nothing 5 times")
 
 
 def test_known_items_are_those_of_the_engine_in_use(lab):

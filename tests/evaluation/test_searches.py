@@ -11,6 +11,7 @@ from contextlib import closing
 from datetime import date
 from pathlib import Path
 
+import psycopg
 import pytest
 from scipy import stats
 from sqlalchemy import func, select, update
@@ -132,9 +133,11 @@ def test_periods_are_cut_to_the_days_asked_for_and_show_gaps(library):
         ("2026-02-01", "2026-02-28", 0, 0),
         ("2026-03-01", "2026-03-05", 4, 1),
     ]
-    assert [each["start"] for each in library.get("searches/trend")["periods"][:2]] == ["2026-01-30", "2026-02-02"]
+    weeks = library.get("searches/trend", interval="week")["periods"]
+    assert [each["start"] for each in weeks[:2]] == ["2026-01-30", "2026-02-02"]
+    assert library.get("searches/trend")["interval"] == "day"
     assert total(library, last="2d", to="2026-02-01")["searches"] == 2
-    assert codes(library.get("searches/trend", last="7d", to="2020-01-01")) == {"no_searches"}
+    assert codes(library.get("searches/trend", last="7d", to="2020-01-01")) == {"insufficient_data"}
     assert "limit" in refused(library.request("GET", "searches/trend?interval=day&from=1990-01-01"), 422)
 
 
@@ -227,7 +230,7 @@ def test_the_lists(library):
 @pytest.mark.parametrize("show", ["empty", "unclicked", "rising"])
 def test_a_list_that_the_log_cannot_give_says_so(library, show):
     load(library, table(("2026-02-01", "bees", 9), header="date,query,count"))
-    assert codes(library.get("searches/queries", show=show)) == {"not_in_the_log"}
+    assert codes(library.get("searches/queries", show=show)) == {"insufficient_data"}
 
 
 def test_rising_wordings_are_those_that_scipy_finds(library):
@@ -256,6 +259,21 @@ def test_a_query_set_from_the_latest_searches(collection):
     assert {each["query"]: each["count"] for each in queries} == {"cats AND dogs": 8, "moon": 1}
     assert ok(collection.request("POST", "query-sets/few/from-searches", params={"sample": 2}))["size"] == 2
     assert "no searches" in refused(collection.request("POST", "query-sets/none/from-searches?to=2020-01-01"), 422)
+
+
+def test_no_address_reaches_postgresql_s_files(postgres):
+    with App(url := postgres.new_database()) as server:
+        library, log = server.new_collection(), list(simulate(days_ago(9), 9, 5))
+        log.append(log[0]._replace(query="a rare wording"))
+        for line in (access_line, solr_line):
+            load(library, "".join(map(line, [*log, log[0]._replace(query="from 203.0.113.9")])))
+        ok(library.request("POST", "searches", json={"id": "session-4711", "query": "bees"}), 201)
+    with psycopg.connect(url) as connection:
+        connection.execute("CHECKPOINT")
+        [number] = connection.execute("SELECT oid FROM pg_database WHERE datname = current_database()").fetchone()
+    stored = b"".join(path.read_bytes() for path in (postgres.folder / f"data/base/{number}").iterdir())
+    assert b"a rare wording" in stored
+    assert not any(text in stored for text in (b"203.0.113.", b"Firefox", b"session-4711"))
 
 
 def test_no_address_is_stored_and_erased_wordings_leave_the_files(sqlite_url):

@@ -5,4 +5,4 @@ from searchroc.dashboard.plotting.route import plot_router
 
 __all__ = ["ROUTERS", "pages", "plots"]
 
-ROUTERS = [routing.router, plot_router(), pages.director.router, static_files.router]
+ROUTERS = [routing.router, plot_router(), pages.searches.router, static_files.router]

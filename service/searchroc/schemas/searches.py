@@ -50,8 +50,8 @@ class FromSearchesOptions(SetOptions, Period):
 
 
 class SearchTrendParams(Period):
-    interval: Annotated[Literal["day", "week", "month"], Name] = "week"
-    """Weeks start on Monday."""
+    interval: Annotated[Literal["day", "week", "month"], Name] | None = None
+    """Unless given, one that suits the period's length. Weeks start on Monday."""
 
 
 class WordingParams(CausePage, Period):

@@ -7,24 +7,13 @@ up as they are, and a search stays when only one of the imports that saw it is u
 An import writes its rows in short transactions, as a draft that nobody sees, and then publishes them all at once.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Select,
-    Subquery,
-    bindparam,
-    case,
-    delete,
-    func,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, Connection, Select, Subquery, bindparam, case, delete, func, select, update
 
 from searchroc.descriptors.wordings import wording_of
 from searchroc.errors import SearchrocError
@@ -61,9 +50,6 @@ class Counts(NamedTuple):
     @property
     def share_clicked(self) -> float | None:
         return self.clicked / self.clicked_known if self.clicked_known else None
-
-
-_NOTHING = Counts()
 
 
 def total(parts: Iterable[Counts]) -> Counts:
@@ -143,20 +129,18 @@ def _imported_marks(
     return found
 
 
-class DraftRows(NamedTuple):
-    rows: list[tuple[Any, ...]]
-    created: int
-    completed: int
-    """Stored searches of which these rows say more, such as that they led to a click."""
+def draft_rows(
+    connection: Connection, collection_id: int, import_id: int, groups: Sequence[Group]
+) -> tuple[list[tuple[Any, ...]], int, int]:
+    """With how many searches they add, and of how many stored ones they say more, such as that they led to a click.
 
-
-def draft_rows(connection: Connection, collection_id: int, import_id: int, groups: Sequence[Group]) -> DraftRows:
-    """They are right for as long as no import is published or undone."""
+    They are right for as long as no import is published or undone.
+    """
     stored = _imported_marks(connection, collection_id, ((group.day, group.wording) for group in groups))
     rows, created, completed = [], 0, 0
     for day, wording, query, marks in groups:
         packed, earlier = _packed(marks), stored.get((day, wording), {}).values()
-        added: Sequence[int] = _NOTHING
+        added: Sequence[int] = Counts()
         if packed not in earlier:  # where logs overlap, most rows repeat an earlier one whole
             counted: Marks = {}
             for each in set(earlier):
@@ -165,7 +149,7 @@ def draft_rows(connection: Connection, collection_id: int, import_id: int, group
             added = _absorb(counted, marks)
             created += added[0]
         rows.append((collection_id, day, wording, import_id, *added, query, packed))
-    return DraftRows(rows, created, completed)
+    return rows, created, completed
 
 
 def renew_draft(connection: Connection, import_id: int) -> bool:
@@ -195,43 +179,33 @@ def drop_dead_drafts(database: Database, collection: CollectionRow) -> None:
 
 def undo(connection: Connection, collection_id: int, import_id: int) -> int:
     """Removes the import's rows, and lets later imports count what they saw too. Says how many searches went."""
-    own, passed_on = (c.collection_id == collection_id) & (c.import_id == import_id), Counter[int]()
-    counted = connection.scalar(select(func.sum(c.searches)).where(own)) or 0
+    own = (c.collection_id == collection_id) & (c.import_id == import_id)
+    sums = select(c.import_id, func.sum(c.searches)).where(_published(collection_id), c.import_id >= import_id)
+    before = dict(connection.execute(sums.group_by(c.import_id)).all())
     for day in connection.scalars(select(c.day).where(own).distinct()).all():
         later = select(c.wording).where(c.collection_id == collection_id, c.day == day, c.import_id > import_id)
-        seen_later = select(c.wording).where(own, c.day == day).intersect(later)
-        for wordings in chunks(connection.scalars(seen_later).all()):
-            shared = _imported_marks(connection, collection_id, ((day, wording) for wording in wordings))
-            passed_on += _count_without(connection, collection_id, import_id, shared)
+        for wordings in chunks(connection.scalars(select(c.wording).where(own, c.day == day).intersect(later)).all()):
+            _count_without(connection, collection_id, import_id, [(day, wording) for wording in wordings])
     connection.execute(delete(search_counts).where(own))
-    for heir, gained in passed_on.items():
+    after = dict(connection.execute(sums.group_by(c.import_id)).all())
+    for heir, count in after.items():
+        gained, entry = count - before[heir], update(imports).where(imports.c.id == heir)
         completed = case((imports.c.replaced > gained, imports.c.replaced - gained), else_=0)
-        entry = update(imports).where(imports.c.id == heir)
         connection.execute(entry.values(created=imports.c.created + gained, replaced=completed))
-    return counted - passed_on.total()
+    return sum(before.values()) - sum(after.values())
 
 
-def _count_without(
-    connection: Connection, collection_id: int, undone: int, shared: Mapping[tuple[int, int], Mapping[int, str]]
-) -> Counter[int]:
-    """Says how many searches passed from the undone import to each later one."""
-    recounted, passed_on = [], Counter[int]()
-    for (day, wording), by_import in shared.items():
+def _count_without(connection: Connection, collection_id: int, undone: int, groups: list[tuple[int, int]]) -> None:
+    recounted = []
+    for (day, wording), by_import in _imported_marks(connection, collection_id, groups).items():
         counted: Marks = {}
-        for import_id, packed in sorted(by_import.items()):
-            marks = _unpacked(packed)
-            if import_id == undone:
-                orphans = marks.keys() - counted.keys()
-                continue
-            added = dict(zip(Counts._fields, _absorb(counted, marks), strict=True))
+        for import_id in sorted(by_import.keys() - {undone}):
+            added = dict(zip(Counts._fields, _absorb(counted, _unpacked(by_import[import_id])), strict=True))
             if import_id > undone:
                 recounted.append({"at_day": day, "at_wording": wording, "at_import": import_id, **added})
-                passed_on[import_id] += len(orphans & marks.keys())
-                orphans -= marks.keys()
     row = (c.day == bindparam("at_day"), c.wording == bindparam("at_wording"), c.import_id == bindparam("at_import"))
     if recounted:
         connection.execute(update(search_counts).where(c.collection_id == collection_id, *row), recounted)
-    return passed_on
 
 
 def drop_repeats(connection: Connection, collection_id: int, import_id: int) -> None:
@@ -307,8 +281,12 @@ def erase(connection: Connection, collection_id: int, query: str, days: Days, *,
     return erased
 
 
-def _sums(days: Days) -> list[ColumnElement[int]]:
-    return [func.sum(case((c.day >= days.first, c[name]), else_=0)).label(name) for name in Counts._fields]
+def _sums(days: Days, suffix: str = "") -> list[ColumnElement[int]]:
+    return [func.sum(case((c.day.between(*days), c[name]), else_=0)).label(name + suffix) for name in Counts._fields]
+
+
+def total_of(connection: Connection, collection_id: int, days: Days) -> Counts:
+    return total(by_day(connection, collection_id, days).values())
 
 
 def stored_days(connection: Connection, collection_id: int) -> Days | None:
@@ -323,28 +301,18 @@ def by_day(connection: Connection, collection_id: int, days: Days) -> dict[int, 
     return {day: Counts(*counts) for day, *counts in connection.execute(statement)}
 
 
-def by_wording(collection_id: int, days: Days, *, and_before: bool = False) -> Subquery:
+def by_wording(collection_id: int, days: Days, before: Days | None = None) -> Subquery:
     """Each wording's counts, with one of its spellings, in lower case if it was ever typed so."""
-    return (
-        select(
-            c.wording,
-            func.max(c.query).label("query"),
-            *_sums(days),
-            func.sum(case((c.day < days.first, c.searches), else_=0)).label("searches_before"),
-            func.max(case(((c.day >= days.first) & (c.empty > 0), c.day))).label("last_empty"),
-            func.max(case(((c.day >= days.first) & (c.empty < c.empty_known), c.day))).label("last_found"),
-        )
-        .where(_published(collection_id), c.day.between(days.before().first if and_before else days.first, days.last))
-        .group_by(c.wording)
-        .subquery()
+    statement = select(
+        c.wording,
+        func.max(c.query).label("query"),
+        *_sums(days),
+        *(_sums(before, "_before") if before else ()),
+        func.max(case(((c.day >= days.first) & (c.empty > 0), c.day))).label("last_empty"),
+        func.max(case(((c.day >= days.first) & (c.empty < c.empty_known), c.day))).label("last_found"),
     )
-
-
-def counts_of(connection: Connection, collection_id: int, days: Days, queries: Collection[str]) -> dict[str, Counts]:
-    asked = _published(collection_id), c.day.between(*days), c.wording.in_({wording_key(each) for each in queries})
-    rows = connection.execute(select(c.wording, *_sums(days)).where(*asked).group_by(c.wording))
-    by_key = {wording: Counts(*counts) for wording, *counts in rows}
-    return {query: by_key.get(wording_key(query), Counts()) for query in queries}
+    within = c.day.between((before or days).first, days.last)
+    return statement.where(_published(collection_id), within).group_by(c.wording).subquery()
 
 
 def by_spelling(connection: Connection, collection_id: int, days: Days) -> Iterator[tuple[str, int]]:

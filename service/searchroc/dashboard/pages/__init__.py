@@ -2,7 +2,6 @@
 
 from searchroc.dashboard.pages import (
     demo_search,
-    director,
     home,
     judging,
     keys,
@@ -20,7 +19,6 @@ from searchroc.dashboard.pages import (
 
 __all__ = [
     "demo_search",
-    "director",
     "home",
     "judging",
     "keys",

@@ -8,7 +8,7 @@ from searchroc.dashboard.phrases import day
 from searchroc.dashboard.plots.trend import label_dates
 from searchroc.dashboard.plotting.sketch import BLUE, NARROW, ORANGE, Sketch, Source, as_percent, plot
 from searchroc.dashboard.view import View
-from searchroc.evaluation.searches.figures import fitting_interval, search_trend
+from searchroc.evaluation.searches.figures import search_trend
 from searchroc.schemas.parameters import TrendParams
 
 if TYPE_CHECKING:
@@ -19,8 +19,8 @@ _SHARES = (("share_empty", "Found nothing", ORANGE), ("share_clicked", "Led to a
 
 @plot("searches", {"interval": TrendParams}, heights=(400, 420))
 def searches_plot(view: View) -> Sketch:
-    step = view.options.interval or view.ask(fitting_interval)
-    answer, title = view.ask(search_trend, interval=step), f"Searches by {step}"
+    answer = view.ask(search_trend)
+    title = f"Searches by {answer.interval}"
     source = f"{view.name}{' (simulated data)' if view.collection.simulated else ''}"
     if not (answer.total and answer.total.searches):
         return Sketch(title, Source(source, answer.notes), "No searches to plot")
@@ -37,7 +37,7 @@ def searches_plot(view: View) -> Sketch:
             axes.yaxis.set_major_formatter(as_percent)
         for axes in (volume, *others):
             axes.grid(axis="x", visible=False)
-        label_dates(axes, [each.start for each in periods], step, 3 if view.options.width < NARROW else 7)
+        label_dates(axes, [each.start for each in periods], answer.interval, 3 if view.options.width < NARROW else 7)
 
     source += f" · {day(answer.total.start)} to {day(answer.total.end)} · {answer.total.searches:,} searches"
     return Sketch(title, Source(source, answer.notes), draw, panels=(1,) * (1 + len(shares)))

@@ -52,22 +52,17 @@ def search_trend(service: Service, name: str, params: SearchTrendParams) -> Sear
         stored = searches.stored_days(connection, collection_id)
         days = days_of(params, stored)
         daily = searches.by_day(connection, collection_id, days) if days else {}
-    spans = periods_of(days, params.interval) if days else []
+    interval = params.interval or interval_for(days.length if days else 0)
+    spans = periods_of(days, interval) if days else []
     if len(spans) > limits.TREND_PERIODS:
         raise LimitExceeded(f"more than the limit of {limits.TREND_PERIODS:,} periods; choose a longer `interval`")
     return SearchTrend(
         collection=name,
-        interval=params.interval,
+        interval=interval,
         total=days and period_figures(daily, days),
         periods=[period_figures(daily, span) for span in spans],
         notes=[] if daily else [no_searches_note(stored)],
     )
-
-
-def fitting_interval(service: Service, name: str, params: Period) -> str:
-    with service.database.reading() as connection:
-        days = days_of(params, searches.stored_days(connection, collections.find(connection, name).id))
-    return interval_for(days.length if days else 0)
 
 
 def interval_for(days: int) -> str:
@@ -102,10 +97,8 @@ def _figures(counts: Counts) -> dict[str, Any]:
 def no_searches_note(stored: Days | None) -> Note:
     message = "No searches are stored. Import a log of them, or let the catalogue send each one."
     if stored:
-        message = "This period has no searches. The stored ones are from {} to {}.".format(
-            *map(date.fromordinal, stored)
-        )
-    return Note(code="no_searches", message=message)
+        message = "This period has no searches. The stored ones are from {from} to {to}.".format(**stored.as_period())
+    return Note(code="insufficient_data", message=message)
 
 
 def list_wordings(service: Service, name: str, params: WordingParams) -> Wordings:
@@ -118,8 +111,8 @@ def list_wordings(service: Service, name: str, params: WordingParams) -> Wording
         if days and is_rising and not (params.from_ or params.last):
             days = Days(days.last + 1 - _RISING_DAYS, days.last)
         page, rows, length = slice(first, first + params.limit), list[Row[Any]](), 0
-        now = _total(connection, collection_id, days) if days else Counts()
-        before = _total(connection, collection_id, days.before()) if days and is_rising else Counts()
+        now = searches.total_of(connection, collection_id, days) if days else Counts()
+        before = searches.total_of(connection, collection_id, days.before()) if days and is_rising else Counts()
         lacking = _lacking(params.show, now, before) if now.searches else no_searches_note(stored)
         if days and not lacking:
             if is_rising:
@@ -145,10 +138,6 @@ def list_wordings(service: Service, name: str, params: WordingParams) -> Wording
     )
 
 
-def _total(connection: Connection, collection_id: int, days: Days) -> Counts:
-    return searches.total(searches.by_day(connection, collection_id, days).values())
-
-
 def _lacking(show: str, now: Counts, before: Counts) -> Note | None:
     """Why a list cannot be made. Without this, an empty list would read as good news."""
     if show == "empty" and not now.empty_known:
@@ -159,7 +148,7 @@ def _lacking(show: str, now: Counts, before: Counts) -> Note | None:
         message = "The period before has no searches to compare with. Choose a shorter period, or import an older log."
     else:
         return None
-    return Note(code="not_in_the_log", message=message)
+    return Note(code="insufficient_data", message=message)
 
 
 def _ranked(
@@ -187,7 +176,7 @@ def _rising(connection: Connection, collection_id: int, days: Days, later_share:
 
     Those that this explains least come first, as far as Benjamini and Hochberg's rule allows.
     """
-    wordings = searches.by_wording(collection_id, days, and_before=True)
+    wordings = searches.by_wording(collection_id, days, days.before())
     often = wordings.c.searches + wordings.c.searches_before >= _FEWEST_RISING
     rows: Sequence[Row[Any]] = connection.execute(select(wordings).where(often).order_by(wordings.c.query)).all()
     later, earlier = np.array([(row.searches, row.searches_before) for row in rows], np.int64).reshape(-1, 2).T

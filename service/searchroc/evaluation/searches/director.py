@@ -1,26 +1,29 @@
-"""The report's periods, and its findings from searches, known items and readers' answers."""
+"""A page for the director: how search did in one period against the period before, and what to fix next."""
 
+import heapq
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from sqlalchemy import Row, select
 
 from searchroc import limits
+from searchroc.analyses.failures.queries import failing_queries
 from searchroc.analyses.monitoring.conditions import Answers
 from searchroc.analyses.monitoring.trend import weeks_of
 from searchroc.analyses.selection import select_all
+from searchroc.descriptors.spellings import as_line
 from searchroc.errors import InvalidInput, LimitExceeded
-from searchroc.evaluation.director.fixes import fixes_for
-from searchroc.evaluation.director.runs import KnownItems, ProvenChanges, known_items_of, proven_changes
+from searchroc.evaluation.searches.director_runs import KnownItems, ProvenChanges, known_items_of, proven_changes
 from searchroc.evaluation.searches.figures import days_of, interval_for, periods_of
 from searchroc.schemas.base import Period
-from searchroc.schemas.parameters import Inference
+from searchroc.schemas.parameters import Inference, QueryParams
 from searchroc.service import Service
 from searchroc.stats.change import p_fell
-from searchroc.stats.inference import p_ratios_differ
+from searchroc.stats.inference import critical_value, p_ratios_differ, wilson_bounds
 from searchroc.storage import collections, searches
 from searchroc.storage.rows import MICROS_A_DAY
 from searchroc.storage.searches import Counts, Days
@@ -31,6 +34,25 @@ _FALSE_CHANGE_RATE = 0.01  # for each of five findings, so that at most 1 report
 _FEWEST_WEEKS = 3
 _WEIGHTS_MATTER = 0.03
 _FIRST_OF_1970 = date(1970, 1, 1).toordinal()
+FEWEST_SEARCHES = 5
+"""The report is passed around, and a rare wording may point to a reader."""
+_FIXES, _CONSIDERED, _LONGEST_WORDING = 3, 200, 80
+_WELL_FOUND, _OFTEN_EMPTY = 0.9, 0.25
+_CURES = {
+    "missed": "The catalogue has a record with those words. Check which fields the engine searches, and its filters.",
+    "misspelt": "The catalogue has “{}”. Let the engine correct the spelling, or add a synonym.",
+    "not_in_catalogue": "No record has those words. Consider a purchase, a synonym or a link to another service.",
+    None: "Check whether it needs a synonym, a link to another service, or a purchase.",
+}
+_CRITICAL = critical_value(0.95)
+_KINDS = {
+    "title": "by their title",
+    "unaccented": "without accents or punctuation",
+    "short_title": "by the start of the title",
+    "author_title": "by author and title",
+    "isbn": "by ISBN",
+    "typo": "with one typo",
+}
 
 Good = Literal["high", "low"] | None
 """None for the number of searches a day, the one figure that is no share."""
@@ -98,7 +120,7 @@ def director_report(service: Service, name: str, params: Period) -> DirectorRepo
         *_of_readers(service, name, days, before, steps),
     ]
     changes = proven_changes(service, name, days, before)
-    fixes = fixes_for(service, name, days, before, known)
+    fixes = _fixes(service, name, days, before, known)
     return DirectorReport(name, collection.simulated, days, before, findings, changes, fixes)
 
 
@@ -202,3 +224,59 @@ def _of_readers(service: Service, name: str, days: Days, before: Days, steps: li
     sentence = f"of {counted(len(later.every), 'answer')} from readers said that the result was relevant"
     sentence += ", with repeated answers counting for less." if is_weighed else "."
     yield Finding("What readers said", sentence, value, before_value, p_value, series, "high")
+
+
+def _fixes(service: Service, name: str, days: Days, before: Days, known: KnownItems | None) -> list[str]:
+    """The weakest kind of known item, then the wordings that let most searches down."""
+    asked = QueryParams.model_validate({**days.as_period(), "origin": "reader", "limit": _CONSIDERED})
+    failing = failing_queries(service, name, asked).items
+    worst_last = (each for each in reversed(failing) if each.failure_lower_bound > 0.5)
+    rejected = {searches.wording_key(as_line(each.query, 10_000)): each for each in worst_last}
+
+    def complaint(now: Row[Any], usual_clicks: float) -> tuple[float, str]:
+        """How many searches the wording let down, and the sentence."""
+        answers, searched = rejected.pop(now.wording, None), f"was searched {now.searches:,} times"
+        # One that has had results since is mended. One that mostly has them met an outage, or a narrow filter.
+        if now.empty and now.empty >= _OFTEN_EMPTY * now.empty_known and (now.last_found or 0) <= now.last_empty:
+            past = f", against {now.empty_before:,} in the period before" if now.empty_known_before else ""
+            cure = "Check whether it needs a synonym, a link to another service, or a purchase."
+            return now.empty, f"found nothing {counted(now.empty, 'time')}{past}. {cure}"
+        if answers:
+            return now.searches * answers.failure_lower_bound, (
+                f"{searched}, and {answers.non_relevant:,} of readers' {answers.reports:,} answers said that its "
+                "results were not relevant. Check what comes first."
+            )
+        share = now.clicked / now.clicked_known if now.clicked_known and 2 * now.empty <= now.empty_known else 1
+        if share >= usual_clicks / 2 or wilson_bounds(share, now.clicked_known, _CRITICAL)[1] >= usual_clicks / 2:
+            return 0, ""
+        earlier = now.clicked_known_before and tenths_percent(now.clicked_before / now.clicked_known_before)
+        past = f" ({earlier} in the period before)" if earlier else ""
+        sentence = f"{searched}, but only {tenths_percent(share)} led to a click{past}. Check what comes first."
+        return (usual_clicks - share) * now.clicked_known, sentence
+
+    with service.database.reading() as connection:
+        collection_id = collections.find(connection, name).id
+        usual = searches.total_of(connection, collection_id, days).share_clicked or 0
+        wordings = searches.by_wording(collection_id, days, before)
+        often = connection.execute(select(wordings).where(wordings.c.searches >= FEWEST_SEARCHES))
+        worst = heapq.nlargest(_FIXES, ((*complaint(row, usual), row.query) for row in often))
+    fixes = [
+        *_weakest_kind(known),
+        *(f"“{as_line(query, _LONGEST_WORDING)}” {said}" for harm, said, query in worst if harm),
+    ]
+    if rejected:
+        fixes.append(
+            f"Readers rejected most results of {counted(len(rejected), 'query', 'queries')} that cannot be named here. "
+            "The dashboard lists them under What to fix."
+        )
+    return fixes[:_FIXES]
+
+
+def _weakest_kind(known: KnownItems | None) -> Iterator[str]:
+    weak = [each for each in known.now.by_kind if (each.found_interval or (0, 1))[1] < _WELL_FOUND] if known else []
+    if known and weak:
+        found, kind = min((each.found or 0, each.kind or "") for each in weak)
+        earlier = {each.kind: each.found for each in known.before.by_kind}.get(kind) if known.before else None
+        past = "" if earlier is None else f", against {tenths_percent(earlier)} in the period before"
+        how = f" searched {_KINDS[kind]}" if kind in _KINDS else f" of the kind “{kind}”" if kind else ""
+        yield f"The engine finds {tenths_percent(found)} of known titles{how}{past}. Change how it matches them."

@@ -1,1 +1,0 @@
-"""A page for the director: how search did in one period, against the period before."""
