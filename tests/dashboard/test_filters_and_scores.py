@@ -96,12 +96,12 @@ def test_a_threshold_stays_with_its_measure(reader, service):
         expect(page).to_have_url(re.compile(f"{name}={value}"))
 
     apply_filter("last", "90d")
-    assert "jaccard" not in page.url
+    assert "measure=jaccard" in page.url
     page.get_by_role("slider").press("End")
     expect(page.locator("#plot-roc")).to_have_attribute("aria-busy", "true")
     expect(page.locator("#plot-roc")).to_have_attribute("aria-busy", "false")
-    bookmark = page.url
     apply_filter("last", "30d")
+    bookmark = page.url
     expect(page.locator("#cost")).to_contain_text("With jaccard at 1,")
     apply_filter("measure", "dice")
     expect(page.locator("#cost")).to_contain_text("With dice at 0.6,")

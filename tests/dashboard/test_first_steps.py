@@ -19,7 +19,7 @@ def test_the_commands_work_in_the_order_shown_and_leave_an_admin_key(sqlite_url,
     (tmp_path / "judgements.csv").write_text(JUDGEMENTS)
     with Server(sqlite_url) as server:
         server.new_collection(name="books")
-        blocks = re.findall(r"<pre>(.*?)</pre>", server.http.get("/").text, re.DOTALL)
+        blocks = re.findall(r"<pre>(.*?)</pre>", server.http.get("/collections/books/setup").text, re.DOTALL)
         keys = []
         for line in html.unescape("\n".join(blocks)).splitlines():
             done = run_command(*shlex.split(line)[1:], cwd=tmp_path, database_url=sqlite_url)
