@@ -203,6 +203,8 @@ def test_the_log_and_the_directors_report_have_the_same_causes(sqlite_server):
     assert [row["query"] for [row] in groups] == ["rowling", "tolkein", "sourdough"]
     report = library.request("GET", "director-report").text
     assert re.search("sourdough.*a purchase.*tolkein.*has “tolkien”.*rowling.*which fields", report, re.DOTALL)
+    library.import_file(f"time,query,hits\n{days_ago(1)},sourdough,4\n", "searches")
+    assert library.get("searches/queries", show="empty")["items"][0]["cause"] is None
 
 
 @pytest.mark.parametrize("code", ["empty_catalogue", "unmatched_ids"])

@@ -14,7 +14,7 @@ from searchroc.errors import InvalidInput
 from searchroc.schemas.base import Note
 from searchroc.schemas.documents import Diagnosis, Matches, MatchParams, RecordMatch
 from searchroc.service import Service
-from searchroc.stats.arrays import Bools
+from searchroc.stats.arrays import Bools, Ints
 from searchroc.storage import collections, documents
 from searchroc.storage.rows import CollectionRow
 
@@ -26,7 +26,7 @@ _MOST_TYPOS, _SPELLINGS_TRIED = 2, 3
 _SHORTEST_ALONE, _SHORTEST_KNOWN, _SHORTEST_WITH_TWO_EDITS = 4, 5, 9
 _INITIALS = re.compile(r"[^\W\d]{1,2}|[b-df-hj-np-tv-xz]{3}")
 _ASKING_FOR_AN_AUTHOR = ("author", "book", "books", "novel", "novels", "works")
-# By a word's `Held` bits. It counts most in a title or name, and any word counts more than where the others are.
+# By a word's `Held` bits. One more word outweighs any field; then titles and authors count most, then subjects.
 _WEIGHTS = np.array([0, *(1000 + (4 if bits & (1 | AUTHOR) else bits & 2) for bits in range(1, INITIAL))])
 
 
@@ -78,14 +78,14 @@ class Catalogue:
         return diagnosis
 
     def _diagnose(self, index: WordIndex, query: str) -> Diagnosis:
-        words = index.words_of(query)
-        if not 0 < len(words) <= _MOST_WORDS or has_wildcard_or_range(query) or " OR " in query:
+        held = _held(index, words := index.words_of(query))
+        if not held or len(words) > _MOST_WORDS or has_wildcard_or_range(query) or " OR " in query:
             return Diagnosis()
 
         def with_all(held: dict[str, Held]) -> list[RecordMatch]:
             return self._best(index, held, len(held), RECORDS_SHOWN)
 
-        if records := with_all(held := _held(index, words)):
+        if records := with_all(held):
             return Diagnosis(cause="missed", records=records)
         for corrected in _corrections(index, words, held):
             if records := with_all(_held(index, corrected)):
@@ -149,15 +149,15 @@ def _held(index: WordIndex, words: list[Word]) -> dict[str, Held]:
     return held
 
 
-def _any(index: WordIndex, flags: Sequence[Held]) -> Bools:
-    return np.logical_or.reduce([np.zeros(len(index.ids), bool), *flags])
+def _any(index: WordIndex, flags: Sequence[Ints]) -> Bools:
+    return np.asarray(np.logical_or.reduce([np.zeros(len(index.ids), bool), *flags]))
 
 
 def _as_a_name(index: WordIndex, held: dict[str, Held]) -> dict[str, Held]:
     """The words in the author's field alone, where "Joanne Rowling books" is "Rowling, J. K."."""
     names = {each: bits & np.uint8(AUTHOR) for each, bits in held.items() if each not in _ASKING_FOR_AN_AUTHOR}
     is_named = _any(index, [bits for each, bits in names.items() if not _INITIALS.fullmatch(each)])
-    for each, bits in names.items() if is_named.any() else ():
+    for each, bits in names.items() if is_named.any() and len(names) > 1 else ():
         if bits.any() or not (held[each] & 3).any():  # a word that only titles and subjects have is no forename
             bits[is_named & (index.held(each[0]) & AUTHOR > 0)] = AUTHOR
     return names or held

@@ -6,7 +6,7 @@ Words are split more freely than descriptors are: this asks whether a reader's w
 import re
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +19,9 @@ from searchroc.descriptors.analyzers import LANGUAGES, find_analyzer
 from searchroc.descriptors.folding import lower_case, without_accents
 from searchroc.descriptors.tokens import isbn_13, wanted_words, without_markup, words_in
 from searchroc.descriptors.unicode_rules import FUNCTION_WORDS, stemmer_of
+from searchroc.stats import arrays
 from searchroc.stats.arrays import Ints
+from searchroc.storage import bulk
 from searchroc.storage.columns import Numbering
 
 FIELDS = ("title", "keywords", "author", "isbn", "summary", "year")
@@ -58,9 +60,11 @@ class Chunks:
         joined = spaced(b" ".join([b"", *texts, b" " * 8]))
         edges = np.flatnonzero(np.diff(np.frombuffer(joined, np.uint8) == ord(" "))) + 1
         starts, ends, known = edges[::2].copy(), edges[1::2].copy(), len(self._numbering)
-        self._numbering, numbers = self._numbering.number(_hashes(joined, starts, ends))
+        keys = [_hashes(joined, starts[part], ends[part]) for part in arrays.blocks(len(starts) or 1)]
+        self._numbering, numbers = self._numbering.number(np.concatenate(keys))
         example = np.empty(len(self._numbering) - known, np.int64)
-        example[numbers[numbers >= known] - known] = np.flatnonzero(numbers >= known)
+        new = np.flatnonzero(numbers >= known)
+        example[numbers[new] - known] = new
         counts = np.diff(starts.searchsorted(np.cumsum(np.fromiter(map(len, texts), np.int64) + 1)), prepend=0)
         return np.repeat(np.arange(len(texts)), counts), numbers, _cut(joined, starts[example], ends[example])
 
@@ -76,7 +80,7 @@ def _hashes(text: bytes, starts: Ints, ends: Ints) -> Ints:
     keys = (head ^ head >> 32 & 0xFFFFFFFF) * _ODD + np.where(lengths > 8, tails + lengths * _ODD, lengths)
     long = np.flatnonzero(lengths > 16)
     keys[long] = list(map(hash, _cut(text, starts[long], ends[long])))
-    return keys
+    return np.asarray(keys)
 
 
 class Postings:
@@ -114,7 +118,7 @@ def _texts(rows: Sequence[Sequence[Any]]) -> list[bytes]:
         author, isbns = details.get("author", ""), " ".join(details.get("isbn", ())).replace("-", "")
         texts += content[0], " ".join(content[1:]), author, isbns, details.get("summary", "")
         texts += str(details.get("year", "")), " ".join([name[0] for name in author.split()])
-    return [(without_markup(text) if "<" in text or "&" in text else text).encode() for text in texts]
+    return list(map(str.encode, map(without_markup, texts) if "<" in block or "&" in block else texts))
 
 
 def _letter_sets(spellings: Sequence[str], lengths: Ints) -> NDArray[np.uint32]:
@@ -133,7 +137,9 @@ class WordIndex:
         chunks, pairs, lengths = Chunks(), array("q"), array("q")
         stems, owners, spellings, numbers = array("q"), array("i"), list[str](), count()
         for rows in blocks:
-            places, read, new = chunks.read(_texts(rows), _spaced)
+            # A few records at a time stay in the processor's cache.
+            texts = list(chain.from_iterable(map(_texts, bulk.chunks(rows, 100))))
+            places, read, new = chunks.read(texts, _spaced)
             pairs.frombytes(Postings.packed(read, places + _STRIDE * len(self.ids)).tobytes())
             lengths.extend(np.bincount(places, minlength=_STRIDE * len(rows))[::_STRIDE].tolist())
             self.ids += [row[0] for row in rows]

@@ -12,6 +12,7 @@ LOGGED_DAYS = 180
 _SYNONYMS_DAYS_AGO, _IN_THE_NEWS_DAYS = 75, 14
 _NEVER_FOUND = ("interlibrary loan form", "jstor", "renew my books")
 _GIVEN_SYNONYMS = ("ebooks", "phd theses", "sdgs", "ww2", "gmo crops", "llms", "hiv aids", "ip law")
+_HELD_BUT_NOT_FOUND = ("foliopuddle", "soil salinty")  # an author, and a typo
 _IN_THE_NEWS = "volcanic ash"
 
 
@@ -34,3 +35,4 @@ def simulate_search_log(answered: Iterable[str], today: date, days: int) -> Iter
         )
         for (query, clicked), times in outcomes.items():
             yield Search(day, query, times, query in empty, clicked, f"{query} {clicked}".encode())
+        yield from (Search(day, query, 1, True, False, query.encode()) for query in _HELD_BUT_NOT_FOUND)

@@ -145,7 +145,7 @@ class Diagnosis(Output):
 
     cause: Cause | None = None
     """`missed`: a record has all the words, or is known to be right. `misspelt`: one has them after a small correction.
-    Null but for `show=empty` with a fitting catalogue, and for wildcards, ranges and OR."""
+    It needs `show=empty` and a fitting catalogue. Wildcards, ranges, OR and a wording with results since have none."""
     corrected: str | None = None
     unknown_words: list[str] = Field(default=[])
     """For `not_in_catalogue`: those that no record has. There are none if records have them, but not together."""

@@ -98,7 +98,9 @@ def all_ids(connection: Connection, collection_id: int) -> Iterator[str]:
         yield from ids
 
 
-def all_rows(connection: Connection, collection_id: int, *, details: bool = True) -> Iterator[Sequence[Row[Any]]]:
+def all_rows(
+    connection: Connection, collection_id: int, *, details: bool = True
+) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
     """In blocks, in order of id. A row has the id, the content and the details."""
     statement = (_ALL.add_columns(documents.c.details) if details else _ALL).order_by(documents.c.id)
     yield from connection.execute(
@@ -106,7 +108,9 @@ def all_rows(connection: Connection, collection_id: int, *, details: bool = True
     ).partitions()
 
 
-def rows_of(connection: Connection, collection_id: int, ids: Iterable[str]) -> Iterator[Sequence[Row[Any]]]:
+def rows_of(
+    connection: Connection, collection_id: int, ids: Iterable[str]
+) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
     """Like `all_rows`, of those ids that the catalogue holds."""
     for chunk in chunks(ids):
         if rows := connection.execute(_WHOLE_BY_ID, {"collection_id": collection_id, "ids": chunk}).all():

@@ -18,8 +18,9 @@ from searchroc.analyses.selection import select_all
 from searchroc.descriptors.spellings import as_line
 from searchroc.errors import InvalidInput, LimitExceeded
 from searchroc.evaluation.searches.director_runs import KnownItems, ProvenChanges, known_items_of, proven_changes
-from searchroc.evaluation.searches.figures import days_of, interval_for, periods_of
+from searchroc.evaluation.searches.figures import causes_of, days_of, interval_for, periods_of
 from searchroc.schemas.base import Period
+from searchroc.schemas.documents import Diagnosis
 from searchroc.schemas.parameters import Inference, QueryParams
 from searchroc.service import Service
 from searchroc.stats.change import p_fell
@@ -236,11 +237,9 @@ def _fixes(service: Service, name: str, days: Days, before: Days, known: KnownIt
     def complaint(now: Row[Any], usual_clicks: float) -> tuple[float, str]:
         """How many searches the wording let down, and the sentence."""
         answers, searched = rejected.pop(now.wording, None), f"was searched {now.searches:,} times"
-        # One that has had results since is mended. One that mostly has them met an outage, or a narrow filter.
-        if now.empty and now.empty >= _OFTEN_EMPTY * now.empty_known and (now.last_found or 0) <= now.last_empty:
+        if _is_still_empty(now):
             past = f", against {now.empty_before:,} in the period before" if now.empty_known_before else ""
-            cure = "Check whether it needs a synonym, a link to another service, or a purchase."
-            return now.empty, f"found nothing {counted(now.empty, 'time')}{past}. {cure}"
+            return now.empty, f"found nothing {counted(now.empty, 'time')}{past}."
         if answers:
             return now.searches * answers.failure_lower_bound, (
                 f"{searched}, and {answers.non_relevant:,} of readers' {answers.reports:,} answers said that its "
@@ -259,17 +258,24 @@ def _fixes(service: Service, name: str, days: Days, before: Days, known: KnownIt
         usual = searches.total_of(connection, collection_id, days).share_clicked or 0
         wordings = searches.by_wording(collection_id, days, before)
         often = connection.execute(select(wordings).where(wordings.c.searches >= FEWEST_SEARCHES))
-        worst = heapq.nlargest(_FIXES, ((*complaint(row, usual), row.query) for row in often))
-    fixes = [
-        *_weakest_kind(known),
-        *(f"“{as_line(query, _LONGEST_WORDING)}” {said}" for harm, said, query in worst if harm),
-    ]
+        worst = heapq.nlargest(_FIXES, ((*complaint(row, usual), row.query, _is_still_empty(row)) for row in often))
+        causes, _ = causes_of(service, connection, name, [query for *_, query, is_empty in worst if is_empty])
+    fixes = list(_weakest_kind(known))
+    for harm, said, query, is_empty in worst:
+        why = causes.get(query, Diagnosis())
+        cure = " " + _CURES[why.cause].format(as_line(why.corrected or "", _LONGEST_WORDING)) if is_empty else ""
+        fixes += [f"“{as_line(query, _LONGEST_WORDING)}” {said}{cure}"] if harm else []
     if rejected:
         fixes.append(
             f"Readers rejected most results of {counted(len(rejected), 'query', 'queries')} that cannot be named here. "
             "The dashboard lists them under What to fix."
         )
     return fixes[:_FIXES]
+
+
+def _is_still_empty(row: Row[Any]) -> bool:
+    """One that has had results since is mended. One that mostly has them met an outage, or a narrow filter."""
+    return bool(row.empty and row.empty >= _OFTEN_EMPTY * row.empty_known and (row.last_found or 0) <= row.last_empty)
 
 
 def _weakest_kind(known: KnownItems | None) -> Iterator[str]:

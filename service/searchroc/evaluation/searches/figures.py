@@ -18,6 +18,7 @@ from searchroc.evaluation.latest_runs import latest_runs
 from searchroc.formats.exports import write_items
 from searchroc.reports.filters import cursor_position, next_cursor
 from searchroc.schemas.base import Note, Period, duration_of
+from searchroc.schemas.documents import Diagnosis
 from searchroc.schemas.searches import (
     ListedWording,
     SearchPeriod,
@@ -122,10 +123,9 @@ def list_wordings(service: Service, name: str, params: WordingParams) -> Wording
                 rows, length = _ranked(connection, collection_id, days, params.show, now, page)
         items, notes = [_described(row, is_rising) for row in rows], [lacking] if lacking else []
         if params.show == "empty" and items:
-            catalogue = Catalogue(service, connection, collections.find(connection, name))
-            latest = [run for _, run in latest_runs(connection, catalogue.collection)]
-            if not (notes := why_no_causes(connection, catalogue.collection, latest)):
-                items = [item.model_copy(update=dict(catalogue.diagnose(item.query))) for item in items]
+            failing = [each.query for each in items if (each.last_found or date.min) <= (each.last_empty or date.max)]
+            causes, notes = causes_of(service, connection, name, failing)
+            items = [each.model_copy(update=dict(causes.get(each.query, {}))) for each in items]
     return Wordings(
         collection=name,
         show=params.show,
@@ -136,6 +136,15 @@ def list_wordings(service: Service, name: str, params: WordingParams) -> Wording
         next=next_cursor(first + len(rows), length),
         notes=notes,
     )
+
+
+def causes_of(
+    service: Service, connection: Connection, name: str, queries: list[str]
+) -> tuple[dict[str, Diagnosis], list[Note]]:
+    """Or none, and why. A log has no records' ids, so the runs' tell whether the catalogue fits."""
+    catalogue = Catalogue(service, connection, collection := collections.find(connection, name))
+    notes = why_no_causes(connection, collection, [run for _, run in latest_runs(connection, collection)])
+    return {query: catalogue.diagnose(query) for query in queries if not notes}, notes
 
 
 def _lacking(show: str, now: Counts, before: Counts) -> Note | None:
