@@ -78,7 +78,7 @@ def test_with_only_relevant_reports_fnmr_is_still_given(collection):
     collection.add([with_counts(1, 0, 0, True), with_counts(0, 1, 1, True, "other")])
     rates, area = collection.get("error-rates"), collection.get("auc")
     assert (rates["fnmr"], rates["fmr"], area["auc"]) == (0.5, None, None)
-    assert "empty_class" in codes(rates) & codes(area)
+    assert "insufficient_data" in codes(rates) & codes(area)
 
 
 def test_yule_on_an_empty_document_and_on_full_vectors(sqlite_server):
@@ -118,4 +118,4 @@ def test_spellings_of_a_word_match(collection):
 def test_a_query_without_words_is_stored_with_a_note(collection):
     receipt = collection.post(query="?!", document="the soil", relevant=False)
     assert receipt["dissimilarity"] == 1
-    assert "empty_query" in codes(receipt) & codes(collection.get("error-rates"))
+    assert "empty_text" in codes(receipt) & codes(collection.get("error-rates"))

@@ -68,7 +68,7 @@ def test_depth_cuts_a_longer_list_and_a_shorter_one_gets_a_note(library, engine)
     engine.reply = Reply({"hits": [{"id": number} for number in range(10)], "total": 500})
     cut, short = (answer(*arguments(library, engine, "--depth", depth)) for depth in (3, 50))
     assert (cut["depth"], short["depth"]) == (3, 10)
-    assert ["fewer_results_than_asked" in json.dumps(each["notes"]) for each in (cut, short)] == [False, True]
+    assert ["shallow_run" in json.dumps(each["notes"]) for each in (cut, short)] == [False, True]
 
 
 def test_a_dry_run_shows_one_request_and_stores_nothing(library, engine):

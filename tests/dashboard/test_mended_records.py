@@ -20,7 +20,7 @@ def library(sqlite_server):
 
 def test_a_sheet_s_title_names_a_catalogued_record_and_describes_any_other(library):
     put(library, "Rice in deltas", ["Salinity"])
-    assert "titles_only" in codes(library.import_file(SHEET))
+    assert "missing_records" in codes(library.import_file(SHEET))
     first, second = library.get("reports")["items"]
     assert first["catalogued_as"] == ["Rice in deltas", "Salinity"] and first["counts"]["a"] == 1
     assert second["document"] == ["Salinity maps"]

@@ -6,12 +6,11 @@ from pathlib import Path
 import pytest
 
 from searchroc.measures import list_measures
+from searchroc.schemas.cautions import NOTE_CODES
 from tests.docs.transcripts import pattern_of, run_in_a_shell, transcript
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# Only the dashboard shows these, and without their codes.
-PAGE_ONLY_NOTES = {"imported_run", "points_left_out"}
 
 
 def text_of(path):
@@ -59,8 +58,12 @@ def test_every_measure_stands_in_the_methods_with_its_formula():
         assert f"| `{each.name}` | {aliases} | {each.formula} | {each.type} |" in text_of("docs/methods.md")
 
 
-def test_every_note_code_is_explained():
+def test_the_table_of_note_codes_holds_those_that_the_source_gives():
     source = "".join(map(text_of, (ROOT / "service").rglob("*.py")))
-    codes = set(re.findall(r'(?:code=|\.note\(\s*)"(\w+)"', source)) - PAGE_ONLY_NOTES
-    assert len(codes) > 30
-    assert {code for code in codes if f"`{code}`" not in text_of("docs/api.md")} == set()
+    assert set(re.findall(r'(?:Note\(\s*code=|\.note(?:_once)?\(\s*)"(\w+)"', source)) == set(NOTE_CODES)
+
+
+def test_the_apis_schema_explains_every_note_code(sqlite_server):
+    schemas = sqlite_server.http.get("/openapi.json").json()["components"]["schemas"]
+    listed = re.findall(r"^- `(\w+)`: (.*)", schemas["Note"]["properties"]["code"]["description"], re.MULTILINE)
+    assert dict(listed) == NOTE_CODES

@@ -7,7 +7,7 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from tests.dashboard.browsing import page_words
-from tests.support.server import codes, ok, refused
+from tests.support.server import codes, messages, ok, refused
 
 
 def trec_files(seed, tag="run"):
@@ -119,7 +119,8 @@ def test_readers_answers_on_one_result_combine_by_majority(collection):
     assert (a["average_precision"], b["average_precision"]) == (0.25, 0.5)
     assert (a["share_relevant"], a["own_auc_basis"]) == (0.4, "rank")
     assert (b["queries"], b["partly_judged_queries"]) == (1, 1)
-    assert {"sparse_judgements", "unjudged_queries", "few_queries"} <= codes(answer)
+    said = messages(answer, "sparse_judgements")
+    assert "judged much of the top" in said and "leave out the queries" in said and "few_queries" in codes(answer)
 
 
 def test_two_results_that_claim_one_rank_cannot_push_precision_past_one(collection):

@@ -88,7 +88,7 @@ def test_editions_are_wanted_and_other_works_are_not(books):
         {"id": "sharp", "title": "C#"},
     ]
     made = made_from(books, records)
-    assert codes(made) == {"fewer_queries", "records_repeated"}
+    assert [note["code"] for note in made["notes"]] == ["fewer_queries"] * 2 and "in several ways" in str(made["notes"])
     wanted = {each["query"]: each["wanted"] for each in queries_in(books)}
     assert wanted["The Ångström"] == ["first", "namesake", "second"]
     assert wanted["Lind The Ångström"] == wanted["0306406152"] == wanted["9780306406157"] == ["first", "second"]
@@ -155,7 +155,7 @@ def test_a_title_that_very_many_records_share_is_not_asked_for(books):
     reports = [{"id": f"r{number}", "title": "Annual report"} for number in range(101)]
     made = made_from(books, [*reports, {"id": "one", "title": "Oak"}], dry_run=True)
     assert [each["query"] for each in made["preview"]] == ["Oak"]
-    assert "kinds_left_out" in codes(made)
+    assert "fewer_queries" in codes(made) and "no query of these kinds" in str(made["notes"])
     assert books.get("query-sets")["items"] == []
 
 

@@ -151,7 +151,7 @@ def test_staff_are_not_taken_for_readers_for_an_engine_or_for_a_flood(sqlite_ser
     assert [each["query"] for each in collection.get("queries")["items"]] == ["asked 0"]
     assert collection.get("queries", origin="staff")["total"] == 20
     assert [each["engine"] for each in collection.get("engines")["engines"]] == ["live"]
-    assert "dominant_reporter" not in codes(collection.get("auc"))
+    assert "dominant_source" not in codes(collection.get("auc"))
 
 
 def test_one_judges_later_grade_counts_whether_it_came_by_page_or_by_sheet(collection):

@@ -124,7 +124,7 @@ def test_ids_of_another_form_are_shown_beside_the_catalogues(new_lab):
     lab = new_lab(["q"])
     lab.catalogue(b007="Soil")
     notes = {note.code: note.message for note in lab.figures(lab.run("live", {"q": ["7"]})).notes}
-    assert "'7'" in notes["unmatched_ids"] and "'b007'" in notes["unmatched_ids"] and "no_judgements" in notes
+    assert "'7'" in notes["unmatched_ids"] and "'b007'" in notes["unmatched_ids"] and "sparse_judgements" in notes
     assert "unmatched_ids" not in codes(lab.figures(lab.run("live", {"q": ["b007"]})))
 
 
@@ -138,7 +138,7 @@ def test_the_history_follows_todays_judgements(new_lab):
         assert [(each.id, each.ndcg) for each in runs] == list(zip(ids, scores, strict=True))
     latest = lab.history(engine="live", limit=2)
     assert [(each.id, each.accepted) for each in latest.runs] == [(ids[1], False), (ids[2], False)]
-    assert "runs_left_out" in codes(latest) and codes(lab.history(engine="lve")) == {"unknown_engine"}
+    assert "cut_short" in codes(latest) and codes(lab.history(engine="lve")) == {"unknown_engine"}
 
 
 def test_a_run_is_found_though_its_id_is_its_engines_name(new_lab):

@@ -75,7 +75,7 @@ def test_a_bad_file_is_refused_whole_with_its_cause(books, content, cause):
 
 def test_topics_that_the_set_lacks_can_be_left_out(books):
     run = ok(send_run(books, RUN + "3 Q0 a 1 1 bm25\n", unknown_queries="skip"))
-    assert (run["empty_queries"], codes(run)) == (0, {"unknown_queries"})
+    assert (run["empty_queries"], codes(run)) == (0, {"queries_left_out"})
     assert "none of the run's queries" in refused(send_run(books, "3 Q0 a 1 1 bm25\n", unknown_queries="skip"), 422)
 
 

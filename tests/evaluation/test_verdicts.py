@@ -209,7 +209,7 @@ def test_with_complete_judgements_rerank_moves_the_unreported_results_too(new_la
     judge(lab, lab.order, "a")
     answer = lab.compare("live", "live", rerank="jaccard", unjudged="non_relevant")
     assert (answer.verdict, answer.difference) == ("better", pytest.approx(FIRST / 2))
-    assert "not_reranked" in codes(answer)
+    assert "missing_scores" in codes(answer)
 
 
 def test_a_run_cut_short_of_k_is_pointed_out(new_lab):

@@ -83,7 +83,9 @@ def documents(content: str | bytes, **options: Any) -> list[Document]:
 
 
 def notes(reading: Reading[T]) -> dict[str, str]:
-    return {note.code: note.message for note in reading.notes}
+    """For each code, the messages of its notes."""
+    codes = [note.code for note in reading.notes]
+    return {code: " ".join(note.message for note in reading.notes if note.code == code) for code in codes}
 
 
 def workbook(**sheets: Iterable[Sequence[object]]) -> openpyxl.Workbook:

@@ -110,12 +110,12 @@ def test_the_preview_is_short_names_no_reader_and_says_which_column_gave_what():
 )
 def test_text_that_was_not_read_as_utf_8_is_quoted(content, quoted):
     reading = report_reading(content)
-    assert records(reading) and quoted in notes(reading)["not_utf_8"] and "`encoding`" in notes(reading)["not_utf_8"]
+    assert records(reading) and quoted in (note := notes(reading)["misread_text"]) and "`encoding`" in note
 
 
 def test_so_is_that_of_the_topics():
     reading = report_reading("1 0 d 1", topics="1\tmaíz".encode("cp1252"))
-    assert records(reading) and "`topics` was read as cp1252" in notes(reading)["not_utf_8"]
+    assert records(reading) and "`topics` was read as cp1252" in notes(reading)["misread_text"]
 
 
 def test_a_stray_byte_in_utf_8_is_named_by_its_line():

@@ -22,7 +22,7 @@ def test_the_last_record_with_an_id_is_kept(books):
     content = "id,title\n7,First\n7,Last\n"
     assert imported(books, content, "documents") == {"created": 1, "duplicates": 1}
     assert books.get("documents/7")["title"] == "Last"
-    assert "repeated_ids" in codes(books.import_file(content, "documents"))
+    assert "rows_left_out" in codes(books.import_file(content, "documents"))
 
 
 def test_a_bad_record_stops_everything_unless_skipped(books):
@@ -70,7 +70,7 @@ def test_a_marc_leader_that_names_the_wrong_encoding(books):
     assert books.import_file(content, "documents", encoding="utf-8")["encoding"] == "utf-8"
     assert books.get("documents/42")["title"] == "Ecología"
     unaided = books.import_file(content, "documents")
-    assert (unaided["duplicates"], codes(unaided)) == (1, {"encoding_differs_from_leader"})
+    assert (unaided["duplicates"], codes(unaided)) == (1, {"misread_text"})
 
 
 def similarities(a, b, c, d):

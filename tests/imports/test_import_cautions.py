@@ -52,8 +52,8 @@ def test_every_source_and_id_give_a_valid_id_of_their_own(books):
 
 def test_replacing_an_unrelated_report_is_noted_but_a_changed_answer_is_not(books):
     notes_of(books, NORTH)
-    assert "unrelated_replaced" not in notes_of(books, NORTH.replace("yes", "no"))
-    message = notes_of(books, SOUTH)["unrelated_replaced"]
+    assert "data_replaced" not in notes_of(books, NORTH.replace("yes", "no"))
+    message = notes_of(books, SOUTH)["data_replaced"]
     assert "1 stored report " in message and "'1'" in message and "`source`" in message
 
 
@@ -124,7 +124,7 @@ def test_another_run_under_its_own_name_is_no_copy(books):
 def test_only_rows_that_get_the_time_of_the_import_are_noted_as_undated(books):
     content = "query,document,relevant,date\nsoil,rice,yes,\ncoral,reef,no,2026-01-05\n"
     assert notes_of(books, content)["undated_reports"].startswith("The file gives no time for 1 new report.")
-    assert set(notes_of(books, content.replace("yes", "no"))) == {"answers_replaced"}
+    assert set(notes_of(books, content.replace("yes", "no"))) == {"data_replaced"}
 
 
 def test_rows_beyond_the_retention_are_noted(server):

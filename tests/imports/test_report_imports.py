@@ -141,7 +141,7 @@ def test_a_trec_run(books, unjudged, assumed):
 def test_an_analysis_across_several_runs_says_so(books):
     books.import_file("id,title\na,soil\nb,coral\nmissed,rice\n", "documents")
     import_trec(books)
-    assert "repeated_judgements" not in codes(books.get("auc"))
+    assert "mixed_engines" not in codes(books.get("auc"))
     assert import_trec(books, engine="other")["created"] == 3
-    assert "repeated_judgements" in codes(books.get("auc"))
-    assert "repeated_judgements" not in codes(books.get("auc", engine="other"))
+    assert "mixed_engines" in codes(books.get("auc"))
+    assert "mixed_engines" not in codes(books.get("auc", engine="other"))

@@ -98,7 +98,7 @@ def test_undoing_a_catalogue_restores_records_and_the_reports_that_it_scored(lib
     before = state(library)
     wrong = library.import_file("id,title\nd1,Wrong\nd2,Rice farming\nd4,Wrong too\n", "documents", remove_missing=True)
     assert [wrong[name] for name in ("created", "replaced", "removed", "duplicates", "scored")] == [1, 1, 1, 1, 1]
-    assert "many_removed" in codes(wrong) and state(library)[3] == [
+    assert "data_replaced" in codes(wrong) and state(library)[3] == [
         "Wrong",
         "Rice farming",
         None,
@@ -180,7 +180,7 @@ def test_a_second_undated_sheet_is_told_of_source(books):
     books.import_file("query,document,relevant\nsoil,a,no\nsoil,b,yes\n")
     second = "query,document,relevant\nsoil,a,yes\nsoil,b,yes\n"
     summary = books.import_file(second)
-    [message] = [note["message"] for note in summary["notes"] if note["code"] == "answers_replaced"]
+    [message] = [note["message"] for note in summary["notes"] if note["code"] == "data_replaced"]
     assert "`source`" in message and "1 stored report" in message
     undo(books, summary)
     assert books.import_file(second, source="second")["created"] == 2
@@ -191,7 +191,7 @@ def test_a_second_undated_sheet_is_told_of_source(books):
 def test_unmatched_ids_are_shown_beside_the_catalogue_s(books, order):
     files = [("id,title\n00123,Soils\n", "documents"), ("query,document_id,relevant\nsoil,123,yes\n", "reports")]
     _, summary = (books.import_file(*file) for file in files[::order])
-    [message] = [note["message"] for note in summary["notes"] if note["code"] == "no_id_matches"]
+    [message] = [note["message"] for note in summary["notes"] if note["code"] == "unmatched_ids"]
     assert "such as '123', and the catalogue has '00123'" in message
 
 

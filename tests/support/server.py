@@ -117,6 +117,10 @@ def codes(answer):
     return {note["code"] for note in answer["notes"]}
 
 
+def messages(answer, code):
+    return " ".join(note["message"] for note in answer["notes"] if note["code"] == code)
+
+
 class Collection:
     """Requests to one collection's routes."""
 

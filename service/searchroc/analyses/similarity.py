@@ -22,7 +22,7 @@ def score_pair(pair: Pair) -> Similarity:
     notes = empty_side_notes(len(query), len(document))
     if not (pair.dimensions or space.fixed_dimensions):
         message = "N is taken as a + b + c, so d is 0 and type II measures mean little. Give `dimensions`."
-        notes.append(Note(code="dimensions_assumed", message=message))
+        notes.append(Note(code="value_assumed", message=message))
     cells, measures = Cells.of([(a, b, c)], dimensions), counted_measures(pair.measures, list(MEASURES))
     return Similarity(
         descriptors=Descriptors(query=sorted(query), document=sorted(document)),

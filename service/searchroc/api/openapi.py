@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
+from searchroc.schemas.cautions import NOTE_CODES
 from searchroc.schemas.problems import Problem
 from searchroc.web.access import DASHBOARD_ROLES
 from searchroc.web.problems import MEDIA_TYPE
@@ -13,7 +14,8 @@ from searchroc.web.routing import GuardedRoute
 DESCRIPTION = """Tells a library how well its search works, from test runs of its engine and people's judgements.
 
 The examples work against `searchroc serve --demo`. Errors are RFC 9457 problems. A statistic that the data
-cannot give is `null`, with the reason in `notes`; read the notes before acting on a figure.
+cannot give is `null`, with the reason in `notes` or in the field's description. Read the notes before acting on a
+figure; the schema `Note`, below, lists their codes.
 """
 
 _PROBLEMS = {
@@ -28,6 +30,8 @@ def describe(app: FastAPI) -> dict[str, Any]:
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     problem = Problem.model_json_schema(ref_template="#/components/schemas/{model}", mode="serialization")
     schemas.update(problem.pop("$defs"), Problem=problem)
+    meanings = (f"- `{code}`: {meaning}" for code, meaning in NOTE_CODES.items())
+    schemas["Note"]["properties"]["code"]["description"] = "\n".join(["For scripts. One of these:\n", *meanings])
     document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     for route in app.routes:
         if isinstance(route, GuardedRoute) and route.include_in_schema:

@@ -148,7 +148,7 @@ def find_candidates(service: Service, name: str, search: CandidateSearch) -> Can
         nearest = matching[np.argsort(ranking.levels[which[matching]], kind="stable")[: search.limit]]
         contents = documents.contents(connection, collection.id, [index.ids[at] for at in nearest])
     if not index.ids:
-        notes = [Note(code="empty_catalogue", message="The catalogue is empty. Import documents first.")]
+        notes = [Note(code="missing_records", message="The catalogue is empty. Import documents first.")]
     dissimilarities = ranking.dissimilarities
     return Candidates(
         measure=measure.name,
@@ -178,4 +178,4 @@ def _dimensions(
     if (dimensions := search.dimensions or dimensions_of(collection)) >= needed:
         return dimensions, []
     message = "The reports hold too few descriptors to give N, so it counts those of the catalogue and the query."
-    return len(index.numbers.keys() | query), [Note(code="dimensions_assumed", message=message)]
+    return len(index.numbers.keys() | query), [Note(code="value_assumed", message=message)]

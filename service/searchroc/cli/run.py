@@ -66,13 +66,13 @@ class Findings:
             others = f" and {counted(count - 1, 'other')}" if count > 1 else ""
             message = f"The query {self.examples[error]!r}{others} failed: {error}"
             # In a note, backticks mark the command's flags, and these are around keys of the engine file.
-            notes.append(Note(code="failure_cause", message=message.replace("`", "'")))
+            notes.append(Note(code="failed_queries", message=message.replace("`", "'")))
         if self.longest < min(self.depth, self.most_hits):
             message = (
                 f"The engine gave at most {counted(self.longest, 'result')} a query, though it found more and "
                 f'{self.depth:,} were wanted. It has a limit of its own, or the engine file does not use "{{depth}}".'
             )
-            notes.append(Note(code="fewer_results_than_asked", message=message))
+            notes.append(Note(code="shallow_run", message=message))
         if self.unexplained:
             message = (
                 f"The engine did not explain {counted(len(self.unexplained), 'query', 'queries')}, "

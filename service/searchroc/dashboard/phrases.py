@@ -13,26 +13,12 @@ from searchroc.descriptors.spellings import as_line
 from searchroc.errors import Fault, SearchrocError
 from searchroc.measures import AnyMeasure
 from searchroc.schemas.base import Interval, Note
-from searchroc.schemas.cautions import NoteWithRemedy, Remedy
 from searchroc.schemas.parameters import Selection
 from searchroc.schemas.problems import FaultOut
 from searchroc.schemas.reports import ContentOut
 
 MISSING = "–"
 
-# The first has a label of its own, and the others are about figures that are not shown.
-_UNSHOWN_NOTES = {"simulated_data", "undefined_ratio", "curve_thinned"}
-# The API's remedies that name its parameters, for someone who is looking at a page.
-_REMEDIES = {
-    Remedy.ASK_FOR_ADVICE: "Try another threshold.",
-    Remedy.CHOOSE_A_RULE: "Choose a rule to let each measure have its own.",
-    Remedy.CHOOSE_DATES: "Choose some by date.",
-    Remedy.LONGER_PERIODS: "Longer periods steady them.",
-    Remedy.MORE_REPORTS: "Collect more reports.",
-    Remedy.ONE_ENGINE: "Select one engine.",
-    Remedy.ONLY_SHOWN: "To keep only the results shown, set “Down to rank” under Change, above.",
-    Remedy.SMALLER_K: "If it shows fewer results, choose fewer top positions; otherwise judge the rest.",
-}
 _PAGES_OF_COMMANDS = {
     "`searchroc import-documents`": "Data › Catalogue",
     "`searchroc runs import`": "Data › Run",
@@ -175,12 +161,7 @@ def selection_names(fields: Iterable[str]) -> str:
 
 
 def cautions(notes: Iterable[Note], already_shown: Iterable[Note] = ()) -> list[str]:
+    """Simulated data has a label of its own."""
     seen = {note.message for note in already_shown}
-    kept = (note for note in notes if note.code not in _UNSHOWN_NOTES and note.message not in seen)
-    return list(dict.fromkeys(map(_for_a_page, kept)))
-
-
-def _for_a_page(note: Note) -> str:
-    if isinstance(note, NoteWithRemedy) and note.remedy in _REMEDIES:
-        return f"{note.finding} {_REMEDIES[note.remedy]}"
-    return note.message
+    kept = (note.message for note in notes if note.code != "simulated_data" and note.message not in seen)
+    return list(dict.fromkeys(kept))

@@ -25,13 +25,13 @@ def figure_notes(run: ScoredRun, params: Scoring) -> list[Note]:
     notes = []
     if run.failed == 1:
         message = "The engine answered no query, so there are no ranking figures."
-        notes.append(Note(code="no_judgements", message=message))
+        notes.append(Note(code="failed_queries", message=message))
     elif not run.judged_queries and not run.partly_judged_queries:
         message = (
             "No answered query has a judgement or a wanted record, so there are no ranking figures. "
             "Judge some results, or make known-item queries, which need no judge."
         )
-        notes.append(Note(code="no_judgements", message=message))
+        notes.append(Note(code="sparse_judgements", message=message))
     elif 0 < run.judged_queries < FEW_UNITS:
         message = f"The ranking figures rest on {counted(run.judged_queries, 'query', 'queries')}, and are rough."
         notes.append(Note(code="few_queries", message=message))
@@ -54,7 +54,7 @@ def run_notes(context: EvaluationContext, shown: list[Run]) -> list[Note]:
             f"{counted(left_out, 'known-item query is', 'known-item queries are')} left out, "
             "because the catalogue holds none of the wanted records."
         )
-        notes.append(Note(code="known_items_left_out", message=message))
+        notes.append(Note(code="missing_records", message=message))
     for run in {run.row.id: run for run in shown}.values():
         if failed := run.row.failed_queries:
             message = (
@@ -85,7 +85,7 @@ def no_runs_note(context: EvaluationContext, engine: str | None) -> Note:
     if engines := list(runs.count_by_engine(context.connection, context.query_set)):
         message = f"The query set has no run of the engine {engine!r}. {suggestion(engine or '', engines)}"
         return Note(code="unknown_engine", message=message)
-    return Note(code="no_runs", message="The query set has no run yet; make one with `searchroc run`.")
+    return Note(code="insufficient_data", message="The query set has no run yet; make one with `searchroc run`.")
 
 
 def why_no_causes(connection: Connection, collection: CollectionRow, rows: list[RunRow]) -> list[Note]:

@@ -34,7 +34,7 @@ def compare_runs(service: Service, name: str, set_name: str, params: RunComparis
     evidence = evidence_on(context, baseline, candidate, params)
     if params.unjudged == "non_relevant" and (unjudged := np.count_nonzero(~context.judgements.has_any)):
         message = f"{unjudged:,} of the {len(context.queries):,} queries have no judgement at all, and so no score."
-        notes.append(Note(code="unjudged_queries", message=message))
+        notes.append(Note(code="sparse_judgements", message=message))
     differences = {at: fields for each in evidence for at, fields in _differences(each).items()}
     return RunComparison(
         **context.names,

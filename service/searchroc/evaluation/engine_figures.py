@@ -13,7 +13,6 @@ from searchroc.analyses.selection import EVERY, select_all
 from searchroc.errors import InvalidInput, suggestion
 from searchroc.evaluation.reported_rankings import METRICS, EngineRankings, rank_engines
 from searchroc.schemas.base import Note
-from searchroc.schemas.cautions import Remedy
 from searchroc.schemas.parameters import EngineParams
 from searchroc.schemas.ranking import EngineDifference, EngineFigures, Engines, RankShare
 from searchroc.service import Service
@@ -134,12 +133,12 @@ def engines(service: Service, name: str, params: EngineParams) -> Engines:
         cure = suggestion(params.against, known) if known else "None names any engine."
         raise InvalidInput.at("against", f"no selected report names the engine {params.against!r}. {cure}")
 
-    notes = [note for note in selection_notes(selected, pending_counts=True) if note.code != "repeated_judgements"]
+    notes = [note for note in selection_notes(selected, pending_counts=True) if note.code != "mixed_engines"]
     notes += inference_notes(selected)
     wanted = [engine for engine in present if params.engine in (None, engine)]
     if len(wanted) > limits.ENGINES:
         message = f"These are the {limits.ENGINES} of {len(wanted):,} engines with the most reports."
-        notes.append(Note(code="engines_left_out", message=message))
+        notes.append(Note(code="cut_short", message=message))
     wanted = sorted(sorted(wanted, key=lambda engine: (-sizes[present[engine]], engine))[: limits.ENGINES])
     results = ShownResults(everything, params)
     shown = {engine: results.figures(numbers == present[engine]) for engine in wanted}
@@ -233,7 +232,7 @@ def _comparison_notes(reports: SelectedReports, figures: list[EngineFigures], ag
     else:
         reason = "A comparison needs ranked reports from both on the same queries, with no rank unjudged."
     names = listed([engine or "the reports without an engine" for engine in apart])
-    return [Note(code="no_shared_queries", message=f"{against} shares no ranked query with {names}. {reason}")]
+    return [Note(code="nothing_to_compare", message=f"{against} shares no ranked query with {names}. {reason}")]
 
 
 def _notes(figures: list[EngineFigures], k: int) -> list[Note]:
@@ -251,7 +250,7 @@ def _notes(figures: list[EngineFigures], k: int) -> list[Note]:
     notes = []
     if unranked := [each for each in figures if each.judged is None]:
         text = "no report gives a rank, so there are no ranking metrics."
-        notes.append(Note(code="no_ranks", message=about(unranked, text)))
+        notes.append(Note(code="insufficient_data", message=about(unranked, text)))
     if few := list(filter(rests_on_few, figures)):
         text = f"the figures or their differences rest on fewer than {FEW_UNITS} queries, and are rough."
         notes.append(Note(code="few_queries", message=about(few, text)))
@@ -261,12 +260,13 @@ def _notes(figures: list[EngineFigures], k: int) -> list[Note]:
             "the rest may not be typical. If an imported run's judgements are complete, import it with "
             "`unjudged=non_relevant`."
         )
-        notes.append(Note(code="unjudged_queries", message=about(partly, text)))
+        notes.append(Note(code="sparse_judgements", message=about(partly, text)))
     if sparse := [each for each in figures if each.queries and (each.judged or 0) < 0.8]:
         text = (
-            f"nobody judged much of the top {k}. Those ranks earn nothing, which favours an engine with more reports."
+            f"nobody judged much of the top {k}. Those ranks earn nothing, which favours an engine with more reports. "
+            "If it shows fewer results, score fewer top positions; otherwise judge the rest."
         )
-        notes.append(Remedy.SMALLER_K.note("sparse_judgements", about(sparse, text)))
+        notes.append(Note(code="sparse_judgements", message=about(sparse, text)))
     if gaps := [each for each in figures if each.queries and has_gap(each)]:
         text = "where a figure, interval or p-value is missing, the reports are too few, pending, or show no variation."
         notes.append(Note(code="no_interval", message=about(gaps, text)))

@@ -44,7 +44,7 @@ def reranked(context: EvaluationContext, run: Run, name: str, *, complete: bool)
     if without := np.count_nonzero(judged) - len(moving):
         among = counted(int(judged.sum()), "judged result")
         message = f"Under {name} there is no value for {without:,} of {among}; those kept their places."
-        notes.append(Note(code="not_reranked", message=message))
+        notes.append(Note(code="missing_scores", message=message))
     keys = run.rankings.keys.copy()
     keys[moving] = keys[moving[np.lexsort((values[moving], lists.queries[moving]))]]
     return replace(run.rankings, keys=keys), notes

@@ -162,7 +162,7 @@ def run_history(service: Service, name: str, set_name: str, params: HistoryParam
         notes = cautions.figure_notes(scored[-1], params) if scored else [cautions.no_runs_note(context, params.engine)]
         if len(rows) > params.limit:
             message = f"These are the latest {params.limit:,} of {len(rows):,} runs."
-            notes.append(Note(code="runs_left_out", message=message))
+            notes.append(Note(code="cut_short", message=message))
         return RunHistory(**context.names, **dict(params), runs=scored, notes=notes)
 
 

@@ -74,7 +74,7 @@ class Answers:
             raise InvalidInput(f"none of the run's queries is in the set {self.query_set.name!r}. Nothing was stored")
         if self._unknown:
             message = f"Left out, as not in the set: the results of {counted(self._unknown, 'query', 'queries')}."
-            notes.append(Note(code="unknown_queries", message=message))
+            notes.append(Note(code="queries_left_out", message=message))
         if left_out := size - len(self.packer):
             message = f"The run leaves out {left_out:,} of the set's {size:,} queries. They count as empty."
             notes.append(Note(code="queries_left_out", message=message))

@@ -20,7 +20,7 @@ from searchroc.storage.report_details import NONE, ReportDetails, text_keys
 from searchroc.storage.runs import document_keys
 
 # The other notes are about the whole selection's figures.
-_APT_NOTES = ("simulated_data", "unknown_engine", "repeated_judgements")
+_APT_NOTES = ("simulated_data", "unknown_engine", "mixed_engines")
 
 
 def query_detail(service: Service, name: str, params: QueryDetailParams) -> QueryDetail:

@@ -60,12 +60,19 @@ class Reading(Generic[T]):
                 after = without_addresses(text[found.start() :][:150])[:50]
                 quoted = re.split("[\r\n]", before)[-1] + re.split("[\r\n]", after)[0]
                 self.note(
-                    "not_utf_8",
+                    "misread_text",
                     f"The text of {label} was read as {encoding}, which gave {listed([quoted])}. If that is garbled, "
                     "name the right encoding with `encoding`, such as `encoding=utf-8` or `encoding=cp1251`.",
                 )
                 return True
         return False
+
+    def leave_out_deleted(self, records: int) -> None:
+        """A withdrawn record would make a known item that no engine can find."""
+        if records:
+            self.left_out += records
+            message = f"Records marked as deleted were left out: {records:,}. Any that were imported earlier stay"
+            self.note("rows_left_out", f"{message} in the catalogue, unless you give `remove_missing`.")
 
     def leave_out_value(self, line: int, column: str, value: object, cure: str) -> None:
         """For a column that a row can do without. One note names the first such value."""

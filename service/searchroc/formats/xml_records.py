@@ -99,10 +99,4 @@ def _note_the_harvest(handler: RecordHandler[Any], reading: Reading[Any]) -> Non
             "The file is one page of a longer list: it ends with a resumptionToken or a nextRecordPosition. "
             "Fetch the other pages and import them too.",
         )
-    if handler.deleted:
-        reading.left_out += handler.deleted
-        reading.note(
-            "deleted_headers",
-            f"Records that the repository marks as deleted were left out: {handler.deleted:,}. "
-            "Any that were imported earlier stay in the catalogue.",
-        )
+    reading.leave_out_deleted(handler.deleted)

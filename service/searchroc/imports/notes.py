@@ -59,14 +59,14 @@ class Replacements:
                 f"reporter, such as {listed([self.example])}. Unless these are corrections, undo this import, and "
                 "give each file that numbers its own rows its own `source`."
             )
-            notes.append(Note(code="unrelated_replaced", message=message))
+            notes.append(Note(code="data_replaced", message=message))
         if self.anonymous:
             message = (
                 f"The file changes the answer of {counted(self.anonymous, 'stored report')}: a row with no id, date or "
                 "reporter is taken for the earlier row on the same result. If these are not corrections but someone "
                 "else's answers, undo this import, and import the file with a `source` of its own to keep both."
             )
-            notes.append(Note(code="answers_replaced", message=message))
+            notes.append(Note(code="data_replaced", message=message))
         return notes
 
 
@@ -113,20 +113,20 @@ def pending_notes(pending: int, ids: UnmatchedIds, *, none_matches: bool) -> lis
         "the wrong column or MARC field may have been read (see `columns` and `id_field`). If so, undo the import "
         "that has the wrong ids."
     )
-    return [Note(code="pending_reports", message=lacks), Note(code="no_id_matches", message=message)]
+    return [Note(code="pending_reports", message=lacks), Note(code="unmatched_ids", message=message)]
 
 
 def catalogue_notes(repeated: int, removed: int, held_before: int) -> list[Note]:
     notes = []
     if repeated:
         message = f"Records whose id comes again later in the file: {repeated:,}. The last with each id is kept."
-        notes.append(Note(code="repeated_ids", message=message))
+        notes.append(Note(code="rows_left_out", message=message))
     if removed > _MANY_REMOVED * held_before:
         message = (
             f"The file lacks {removed:,} of the catalogue's {counted(held_before, 'document')}, which `remove_missing` "
             "removes. If the export was cut short, or has other ids, undo this import."
         )
-        notes.append(Note(code="many_removed", message=message))
+        notes.append(Note(code="data_replaced", message=message))
     return notes
 
 
@@ -233,4 +233,4 @@ def title_notes(rows: int) -> list[Note]:
         f"The catalogue lacks the records of {counted(rows, 'row')}, so those are scored on their titles alone. "
         "To score whole records, import the catalogue before this file."
     )
-    return [Note(code="titles_only", message=message)] if rows else []
+    return [Note(code="missing_records", message=message)] if rows else []

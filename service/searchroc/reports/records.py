@@ -131,7 +131,7 @@ def delete_report(service: Service, name: str, report_id: str) -> None:
 def empty_side_notes(query_size: int, document_size: int) -> list[Note]:
     return [
         Note(
-            code=f"empty_{side}",
+            code="empty_text",
             message=f"The {side} has no descriptors: it is empty, or holds only punctuation, function words or "
             "words outside the vocabulary. It shares nothing with anything.",
         )
@@ -154,7 +154,7 @@ def _counts(row: ReportRow, collection: CollectionRow) -> Counts | None:
 def _notes(row: ReportRow) -> list[Note]:
     if row.pending:
         message = "The catalogue does not hold this document yet. The report joins the analyses when it does."
-        return [Note(code="pending", message=message), *empty_side_notes(len(row.query_descriptors), 1)]
+        return [Note(code="pending_reports", message=message), *empty_side_notes(len(row.query_descriptors), 1)]
     return empty_side_notes(len(row.query_descriptors), len(row.document_descriptors or ""))
 
 

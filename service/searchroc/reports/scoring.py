@@ -178,7 +178,7 @@ def syntax_notes(count: int, example: object) -> list[Note]:
         f"{example!r:.80}, so word overlap may be wrong there. No analyzer expands a wildcard or a range. For other "
         "syntax and for HTML, reanalyze the collection with a language or `unicode`."
     )
-    return [Note(code="syntax_read_as_words", message=message)] if count else []
+    return [Note(code="misread_text", message=message)] if count else []
 
 
 CLOCK_SKEW = timedelta(minutes=5)

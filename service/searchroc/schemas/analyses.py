@@ -59,6 +59,7 @@ class Rates(Output):
     negative_predictive_value: float | None
     positive_likelihood_ratio: float | None
     negative_likelihood_ratio: float | None
+    """This and the three before it are null where they would divide by zero."""
     youden: float | None
     """1 − FMR − FNMR: 0 is chance and 1 is perfect."""
 
@@ -122,7 +123,7 @@ class Area(InferredAnalysis):
     u_statistic: float | None
     """Mann and Whitney's U."""
     within_query_auc: float | None
-    """The mean unsmoothed area over the queries that have both answers."""
+    """The mean unsmoothed area over the queries that have both answers; null if none has."""
     partial_auc: PartialArea | None
     bandwidths: Bandwidths | None
 

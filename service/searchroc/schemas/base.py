@@ -136,7 +136,7 @@ class Note(Output):
     """Something to know before acting on the figures."""
 
     code: str
-    """Stable, for scripts."""
+    """For scripts: one of `cautions.NOTE_CODES`."""
     message: str
     """For people; the wording may change."""
 

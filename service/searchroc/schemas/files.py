@@ -48,7 +48,8 @@ class ReportImportOptions(UndoableImportOptions):
     grades: OptionText | None = None
     """The grade that each word stands for: `Exact=2,Partial=1,Irrelevant=0`."""
     origin: Origin | None = None
-    """Whose answers these are, where a row does not say. Unless given, grades are staff's and the rest readers'."""
+    """Whose answers these are, where a row does not say. Unless given, a column of clicks gives clicks,
+    other grades are staff's, and the rest are readers'."""
     date_order: Annotated[Literal["day_first", "month_first"], Name] | None = None
     """How to read a date such as 03/04/2026."""
     unjudged: Annotated[Literal["skip", "non_relevant"], Name] = "skip"

@@ -74,6 +74,7 @@ class RocParams(OneMeasure):
     bandwidth: Bandwidth | None = None
     """The kernel's standard deviation; Silverman's for each class, unless given."""
     max_points: int = Field(1000, ge=2, le=limits.ROC_POINTS)
+    """A curve with more points is thinned to this many."""
 
 
 class AreaOptions(Input):

@@ -140,7 +140,7 @@ def _gauges(recent: Recent) -> Iterator[Gauge]:
     yield "last_report_timestamp_seconds", "When the latest report was made.", last.timestamp() if last else None
     yield "recent_reports", "Scored reports in the recent window.", figures.reports
     yield "search_is_worse", "1 if readers' answers fell, or the engine's order did.", recent.check.search_is_worse
-    is_swayed = any(note.code.startswith("dominant_") for note in recent.check.notes)
+    is_swayed = any(note.code == "dominant_source" for note in recent.check.notes)
     yield "recent_dominated", "1 if one query or reporter sways the recent figures.", is_swayed
     for name, subject in _FIGURES.items():
         low, high = getattr(figures, f"{name}_interval") or (None, None)

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.support.reports import simulated, with_counts
-from tests.support.server import codes, ok
+from tests.support.server import codes, messages, ok
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +66,7 @@ def test_a_target_that_nothing_meets_gives_null(sqlite_server):
     collection = sqlite_server.new_collection().add([with_counts(1, 0, 0, False), with_counts(1, 1, 0, True)])
     answer = collection.get("threshold", rule="fmr", target=0.5, holdout=0)
     assert answer["threshold"] is answer["held_out"]["fmr"] is None
-    assert "target_not_met" in codes(answer)
+    assert "target_missed" in codes(answer)
 
 
 def test_a_study_agrees_with_the_other_routes(judged):
@@ -115,7 +115,7 @@ def test_answers_that_are_noise_support_no_setting(sqlite_server):
     noise = [report | {"relevant": random.random() < 0.5} for report in simulated(3000, queries=200)]
     answer = sqlite_server.new_collection().add(noise).get("recommendation")
     assert (answer["verdict"], answer["patch"]) == ("no_useful_setting", None)
-    assert answer["explanation"].startswith("Do not rely on jaccard at 0.6") and "no_useful_setting" in codes(answer)
+    assert answer["explanation"].startswith("Do not rely on jaccard at 0.6")
 
 
 def test_few_queries_are_insufficient_however_many_reports(sqlite_server):
@@ -175,5 +175,5 @@ def test_every_answer_that_builds_on_a_reversed_measure_says_so(sqlite_server, j
 @pytest.mark.parametrize("route", ["auc", "comparison"])
 def test_an_area_near_1_on_few_queries_is_called_rough(sqlite_server, judged, route):
     sharp = sqlite_server.new_collection().add(simulated(800, queries=40, signal=9))
-    assert "area_near_limit" in codes(sharp.get(route))
-    assert "area_near_limit" not in codes(judged.get(route))
+    assert "An area so near" in messages(sharp.get(route), "few_queries")
+    assert "An area so near" not in messages(judged.get(route), "few_queries")

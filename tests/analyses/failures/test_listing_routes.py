@@ -76,7 +76,7 @@ def test_assumed_noes_are_not_shown_as_anybodys(collection):
     collection.add(answers("soil", 0, 1, id="assumed", from_run=True, rank=1))
     collection.add(answers("soil", 0, 2, from_run=True, rank=2, grade=0))
     answer = collection.get("queries")
-    assert "assumed_answers" in codes(answer)
+    assert "sparse_judgements" in codes(answer)
     assert [(each["non_relevant"], each["assumed"]) for each in answer["items"]] == [(3, 1)]
     assert "No Assumed no Yes Share of “no” soil 2 1 0" in page_words(collection, "/queries")
     assert "None: assumed not relevant" in page_words(collection, "/report", id="assumed")

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.support.reports import simulated, with_counts
-from tests.support.server import codes, refused
+from tests.support.server import codes, messages, refused
 
 
 def week(count, age, chance, *, seed=0, telling=True, **fields):
@@ -48,7 +48,7 @@ def test_repeated_answers_do_not_silence_an_alarm(steady, repeats):
     before = steady.add(week(100, 0, halved)).get("check")
     after = steady.add([with_counts(4, 0, 3, True, "again", document_id="d")] * repeats).get("check")
     assert before["status"] == after["status"] == "degraded" and after["search_is_worse"]
-    assert "again" in next(each["message"] for each in after["notes"] if each["code"] == "dominant_query")
+    assert "again" in next(each["message"] for each in after["notes"] if each["code"] == "dominant_source")
     assert "with repeated answers counting for less, fell" in after["reasons"][0]
 
 
@@ -56,7 +56,7 @@ def test_one_reporter_raises_no_alarm_and_can_be_erased(steady):
     steady.add(week(100, 0, usual) + week(100, 0, lambda _: 0, seed=1, reporter="cross"))
     assert steady.get("check")["status"] == "ok"
     assert steady.get("check", cluster="none")["status"] == "degraded"
-    (message,) = (each["message"] for each in steady.get("auc")["notes"] if each["code"] == "dominant_reporter")
+    (message,) = (each["message"] for each in steady.get("auc")["notes"] if each["code"] == "dominant_source")
     assert steady.request("POST", "erase", json={"reporter": message.split()[2]}).json()["erased"] == 100
 
 
@@ -68,7 +68,7 @@ def test_a_source_left_out_of_one_earlier_week_is_named(steady, source):
     steady.add([each | {source: "cross"} for each in flood])
     for route in ("check", "trend"):
         notes = {each["code"]: each["message"] for each in steady.get(route)["notes"]}
-        assert f"dominant_{source}" not in notes
+        assert "dominant_source" not in notes
         assert notes["repeats_left_out"].startswith("The reporter " if source == "reporter" else "The query “cross”")
         assert "leave out 30 of its reports." in notes["repeats_left_out"]
 
@@ -128,22 +128,22 @@ def test_one_bad_week_is_no_shift(sqlite_server):
 def test_a_stray_date_does_not_squeeze_the_trend(steady, stray):
     periods = steady.get("trend")["periods"]
     answer = steady.add([with_counts(1, 0, 0, True, reported_at=stray)]).get("trend")
-    assert answer["periods"] == periods and "periods_left_out" in codes(answer)
+    assert answer["periods"] == periods and "doubtful_dates" in codes(answer)
 
 
 def test_a_collection_of_staff_judgements_says_why_it_is_silent(sqlite_server):
     collection = sqlite_server.new_collection().add(week(40, 0, usual, origin="staff"))
     assert collection.get("check")["reasons"] == ["No reader's report has arrived, only staff judgements."]
-    assert "staff_left_out" in codes(collection.get("trend"))
+    assert "staff judgement" in messages(collection.get("trend"), "insufficient_data")
 
 
 def test_a_flood_of_pending_reports_is_named(steady):
     flood = {"query": "again", "document_id": "uncatalogued", "relevant": True, "reporter": "cross"}
     steady.add(week(100, 0, halved) + [flood] * 500)
     for route in ("check", "trend", "queries"):
-        notes = {each["code"]: each["message"] for each in steady.get(route)["notes"]}
-        assert "“again” holds 500" in notes["dominant_query"] and "holds 500" in notes["dominant_reporter"]
-    assert "dominant_query" not in codes(steady.get("auc"))
+        said = messages(steady.get(route), "dominant_source")
+        assert "“again” holds 500" in said and "The reporter" in said and said.count("holds 500") == 2
+    assert "dominant_source" not in codes(steady.get("auc"))
 
 
 def test_whether_search_is_worse_needs_no_value_under_the_measure(steady):

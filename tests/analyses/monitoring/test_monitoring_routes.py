@@ -46,7 +46,7 @@ def test_a_stray_date_does_not_take_the_trend_away(sqlite_server):
     strays = [with_counts(1, 0, 0, True, reported_at=time) for time in ("1900-01-01", "2199-01-01")]
     answer = sqlite_server.new_collection().add(simulated(5) + strays).get("trend", interval="day")
     assert answer["periods"][-1]["reports"] == 5
-    assert "periods_left_out" in codes(answer)
+    assert "doubtful_dates" in codes(answer)
 
 
 @pytest.fixture
@@ -125,5 +125,5 @@ def test_reasons_tell_apart_figures_that_round_alike_and_name_the_engine(with_hi
 
 def test_reports_dated_in_the_future_are_pointed_out(sqlite_server):
     collection = sqlite_server.new_collection().add(simulated(5) + aged(simulated(1), -400))
-    assert "future_reports" in codes(collection.get("auc"))
-    assert "future_reports" not in codes(collection.get("auc", last="7d"))
+    assert "doubtful_dates" in codes(collection.get("auc"))
+    assert "doubtful_dates" not in codes(collection.get("auc", last="7d"))

@@ -147,8 +147,8 @@ def test_without_a_threshold_a_score_takes_its_median_and_says_so(books, reports
     values = sorted(-each for each in complete(reports, "score:model")[0])
     answer = books.get(route, measure="score:model")
     assert answer["threshold"] in values[(len(values) - 1) // 2 : len(values) // 2 + 1]
-    assert "threshold_assumed" in notes(answer)
-    assert "threshold_assumed" not in notes(books.get(route, measure="score:model", threshold=-3))
+    assert "value_assumed" in notes(answer)
+    assert "value_assumed" not in notes(books.get(route, measure="score:model", threshold=-3))
 
 
 def test_a_trend_adds_up_to_the_whole(books, reports):

@@ -9,6 +9,7 @@ import numpy as np
 from searchroc.analyses.roc.area import area
 from searchroc.analyses.roc.curve import error_rates
 from searchroc.schemas.base import Interval, Note
+from searchroc.schemas.cautions import is_rough
 from searchroc.schemas.parameters import AreaParams, ErrorRateParams
 from tests.benchmarks.calibration.memory import HELD
 from tests.benchmarks.calibration.model import Library, even_queries, population_of, zipf_queries
@@ -23,7 +24,6 @@ POOR_COVERAGE = 0.90
 LEAST_WARNED_IF_POOR = 0.90
 MOST_WARNED_IF_SOUND = 0.05
 _METHODS = {"mann_whitney": "area, Mann-Whitney", "empirical_likelihood": "area, empirical likelihood"}
-_ABOUT_THE_SAMPLE = {"few_queries", "few_reports", "uneven_queries", "area_near_limit", "query_effects_ignored"}
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,5 @@ def _tallies(run: Run, setting: Setting) -> dict[str, dict[str, Tally]]:
 
 def _warns(notes: list[Note], figure: str) -> bool:
     """A note about the other rate is no warning about this one."""
-    return any(
-        note.code in _ABOUT_THE_SAMPLE or (note.code == "concentrated_errors" and figure in note.message)
-        for note in notes
-    )
+    others = {"FMR", "FNMR"} - {figure}
+    return is_rough(note for note in notes if not any(other in note.message for other in others))

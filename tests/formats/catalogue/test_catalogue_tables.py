@@ -16,7 +16,7 @@ def test_a_table_with_keywords_in_several_columns() -> None:
         Document(id="007", title="Rice", keywords=["Soils", "Salt", "Asia"]),
         Document(id="8"),
     ]
-    assert set(notes(reading)) == {"ignored_columns", "empty_documents"}
+    assert set(notes(reading)) == {"ignored_columns", "empty_text"}
 
 
 def test_details_from_columns() -> None:
@@ -62,4 +62,4 @@ def test_a_title_in_several_columns() -> None:
 def test_beir_s_corpus() -> None:
     reading = document_reading('{"_id": "d1", "title": "", "text": "On salt.", "metadata": {}}')
     assert records(reading) == [Document(id="d1", summary="On salt.")]
-    assert "`columns=title=HEADER`" in notes(reading)["no_titles"]
+    assert "`columns=title=HEADER`" in notes(reading)["empty_text"]

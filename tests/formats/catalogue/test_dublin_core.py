@@ -55,7 +55,7 @@ def test_the_record_s_own_identifier_serves_without_a_header_or_when_asked_for()
 def test_one_page_does_not_pass_for_the_catalogue(metadata, end, is_partial):
     reading = document_reading(harvest(metadata, end))
     assert len(records(reading)) == reading.left_out == 1
-    assert set(notes(reading)) == {"deleted_headers"} | ({"incomplete_harvest"} if is_partial else set())
+    assert set(notes(reading)) == {"rows_left_out"} | ({"incomplete_harvest"} if is_partial else set())
 
 
 def test_the_repository_s_error_is_quoted():

@@ -93,13 +93,13 @@ def test_unimarc_is_told_from_each_record(read):
         ),
         Document(id="b2", title="Rice", keywords=["Asia"]),
     ]
-    assert list(noted) == ["unimarc"] and "200ae" in noted["unimarc"]
+    assert list(noted) == ["layout_assumed"] and "200ae" in noted["layout_assumed"]
     assert read(UNIMARC, subject_fields="676a")[0][0].keywords == ["631.4"]
 
 
 def test_a_holdings_record_does_not_replace_its_title(read):
     found, noted, reading = read(made("001 b1", "245 $aSoils"), made("001 b1", "852 $bMain", kind="x"))
-    assert (found, list(noted), reading.left_out) == ([Document(id="b1", title="Soils")], ["not_bibliographic"], 1)
+    assert (found, list(noted), reading.left_out) == ([Document(id="b1", title="Soils")], ["rows_left_out"], 1)
 
 
 def test_authorities_are_read_when_their_heading_is_named(read):
@@ -117,5 +117,5 @@ def test_papers_without_a_title_proper(read):
 
 def test_a_file_without_any_title_says_so(read):
     untitled = made("001 b1", "650 $aSoils")
-    assert "`title_fields`" in read(untitled)[1]["no_titles"]
+    assert "`title_fields`" in read(untitled)[1]["empty_text"]
     assert not read(untitled, made("001 b2", "245 $aRice"))[1]

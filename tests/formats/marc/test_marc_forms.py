@@ -29,7 +29,7 @@ def test_another_code_page_under_a_marc_8_leader_is_quoted():
     content = with_title_bytes("Почвы дельты".encode("cp1251"))
     reading = document_reading(content)
     [garbled] = records(reading)
-    assert "marc-8" in (note := notes(reading)["not_utf_8"]) and "`encoding`" in note and garbled.title[-2:] in note
+    assert "marc-8" in (note := notes(reading)["misread_text"]) and "`encoding`" in note and garbled.title[-2:] in note
     assert documents(content, encoding="cp1251")[0].title == "Почвы дельты"
 
 
@@ -40,7 +40,7 @@ def test_both_names_of_the_latin_character_set(escape):
 
 def test_unimarc_in_utf_8_is_not_called_mislabelled():
     reading = document_reading(labelled_marc_8(made("001 b1", "200 $aÉté").as_marc()))
-    assert (records(reading)[0].title, list(notes(reading))) == ("Été", ["unimarc"])
+    assert (records(reading)[0].title, list(notes(reading))) == ("Été", ["layout_assumed"])
 
 
 def test_a_bad_byte_in_a_detail_spoils_no_record():
@@ -64,7 +64,7 @@ def test_mrk_as_marcedit_and_people_write_it():
     first, second = reading.rows
     assert first == (1, Document(id="b1", title="México for $5, Łódź, café {esc}"))
     assert (second.line, second.value) == (6, "=245 10$aRice")
-    assert "'{esc}'" in notes(reading)["unknown_mnemonics"]
+    assert "'{esc}'" in notes(reading)["misread_text"]
 
 
 @pytest.mark.parametrize("indent", [None, 2])

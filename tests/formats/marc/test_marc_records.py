@@ -33,7 +33,7 @@ def test_utf_8_under_a_leader_that_says_marc_8() -> None:
     stated, unstated = document_reading(content, encoding="UTF8"), document_reading(content)
     assert records(stated) == records(unstated) == [EXPECTED]
     assert stated.encoding == unstated.encoding == "utf-8"
-    assert list(notes(unstated)) == ["encoding_differs_from_leader"]
+    assert list(notes(unstated)) == ["misread_text"]
     assert documents(content, encoding="marc-8") != [EXPECTED]
 
 
@@ -45,16 +45,15 @@ def test_the_fields_are_options() -> None:
         documents(xml(), title_fields="title")
 
 
-def test_a_damaged_record_spoils_no_other_and_a_deleted_one_is_noted() -> None:
+def test_a_damaged_record_spoils_no_other_and_a_deleted_one_is_left_out() -> None:
     deleted = binary()[:5] + b"d" + binary()[6:]
     reading = document_reading(binary() + binary()[:40] + b"\x1d" + deleted + binary())
     assert [row.line if isinstance(row, Fault) else row for row in reading.rows] == [
         (1, EXPECTED),
         2,
-        (3, EXPECTED),
         (4, EXPECTED),
     ]
-    assert "deleted_records" in notes(reading)
+    assert reading.left_out == 1 and "marked as deleted" in notes(reading)["rows_left_out"]
 
 
 @pytest.mark.parametrize(

@@ -84,14 +84,15 @@ def test_named_scores():
     ("content", "options"),
     [("query,docid,rank,Clicked\nq,1,1,1", {"columns": "relevant=Clicked"}), ("query,docid,clicked\nq,1,1", {})],
 )
-def test_clicks_get_a_word_on_position_bias(content, options):
+def test_a_column_of_clicks_gives_clicks_unless_another_origin_is_given(content, options):
     reading = report_reading(content, **options)
-    assert records(reading) and "at the top" in notes(reading)["position_bias"]
+    assert records(reading)[0].origin == "click" and "at the top" in notes(reading)["position_bias"]
+    assert reports(content, origin="reader", **options)[0].origin == "reader"
 
 
 def test_clicks_beside_real_answers_do_not():
     reading = report_reading("query,docid,relevant,clicks\nq,1,y,4")
-    assert records(reading) and "position_bias" not in notes(reading)
+    assert records(reading)[0].origin is None and "position_bias" not in notes(reading)
 
 
 def test_quepid_s_detailed_csv_keeps_the_position():
@@ -129,4 +130,4 @@ def test_two_orders_of_day_and_month_are_named():
     content = "query,docid,relevant,date\nq,1,y,25/03/2026\nq,2,y,26/03/2026\n"
     alike, mixed = report_reading(content), report_reading(content + "q,3,y,03/26/2026")
     assert records(alike) and not notes(alike)
-    assert records(mixed) and "line 2, '25/03/2026', has the day first, and line 4" in notes(mixed)["mixed_date_orders"]
+    assert records(mixed) and "line 2, '25/03/2026', has the day first, and line 4" in notes(mixed)["doubtful_dates"]

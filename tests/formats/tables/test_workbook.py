@@ -54,7 +54,7 @@ def test_the_first_sheet_with_a_table_is_read_and_the_others_named() -> None:
     content = saved(workbook(notes=[["Read me"]], march=ROWS, april=ROWS[:2]))
     reading = report_reading(content)
     assert (len(records(reading)), reading.format, reading.encoding) == (2, "xlsx", None)
-    assert "'april'" in notes(reading)["other_sheets"]
+    assert "'april'" in notes(reading)["rows_left_out"]
     assert len(reports(content, sheet="April")) == 1
     with pytest.raises(InvalidInput, match="Did you mean 'april'"):
         reports(content, sheet="apirl")

@@ -154,4 +154,4 @@ def test_a_run_may_have_more_columns() -> None:
 )
 def test_a_run_that_shares_no_id_with_the_qrels_is_noted(run: str, message: str) -> None:
     reading = report_reading(QRELS, topics=TOPICS, run=run, min_grade=1)
-    assert records(reading) and re.search(message, notes(reading).get("no_shared_ids", ""))
+    assert records(reading) and re.search(message, notes(reading).get("unmatched_ids", ""))

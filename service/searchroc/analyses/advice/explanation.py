@@ -101,7 +101,7 @@ def _differ(first: PartRates, second: PartRates) -> bool:
 
 
 def _target(answer: Recommendation) -> list[str]:
-    return [note.message for note in answer.notes if note.code in ("target_missed", "target_not_met")]
+    return [note.message for note in answer.notes if note.code == "target_missed"]
 
 
 def _why_nothing(answer: Recommendation) -> list[str]:
@@ -173,8 +173,8 @@ def _doubts(answer: Recommendation) -> list[str]:
     codes = {note.code for note in answer.notes}
     if "query_effects_ignored" in codes:
         return ["Reports on one query were treated as independent, so this advice may be overconfident."]
-    if "repeated_judgements" in codes:
-        return ["Some judgements are counted several times, so take these rates as rough."]
+    if "mixed_engines" in codes:
+        return ["Several engines' reports are pooled, so take these rates as rough."]
     if answer.rough:
-        return [f"These rates rest on few {'reports' if 'few_reports' in codes else 'queries'}, so take them as rough."]
+        return ["These rates rest on few queries, so take them as rough."]
     return []

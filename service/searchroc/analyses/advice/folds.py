@@ -15,7 +15,6 @@ from searchroc.analyses.selection import Selected
 from searchroc.errors import InvalidInput
 from searchroc.measures import AnyMeasure
 from searchroc.schemas.base import Note
-from searchroc.schemas.cautions import Remedy
 from searchroc.schemas.parameters import HeldOut, RecommendationParams
 from searchroc.stats import improvement
 from searchroc.stats.area import area_of
@@ -42,7 +41,7 @@ def split(selected: Selected, params: HeldOut) -> Split:
         if selected.has_both_classes and not part.has_both_classes:
             cure = " Reports with one time cannot be split by time." if params.split == "time" else ""
             message = f"The {name} part lacks one or both answers, so nothing can be {effect}.{cure}"
-            notes.append(Remedy.MORE_REPORTS.note("empty_part", message))
+            notes.append(Note(code="insufficient_data", message=f"{message} Collect more reports."))
     return Split(training, held_out, notes)
 
 
@@ -79,7 +78,7 @@ def unmet_target_note(rule: str, target: float | None, subject: str = "No thresh
         f"{subject} that matches any report keeps {rule.upper()} within {target:g} on the reports that "
         "choose it. Raise `target`."
     )
-    return Note(code="target_not_met", message=message)
+    return Note(code="target_missed", message=message)
 
 
 # As many as a training and a held-out part need between them.

@@ -38,9 +38,6 @@ def recommendation(service: Service, name: str, params: RecommendationParams) ->
         found |= _in_the_engine(selected, decision, params) | {"best_score": best_score(service, name, params)}
         if decision.candidate is None:
             notes.append(unmet_target_note(params.rule, params.target))
-        if decision.verdict == "no_useful_setting":
-            message = "No setting, the current one included, was shown to be useful. The explanation says why."
-            notes.append(Note(code="no_useful_setting", message=message))
 
     chosen = any_measure(setting.measure)
     in_sample = part_rates(selected, chosen, setting.threshold, params.confidence)

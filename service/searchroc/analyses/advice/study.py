@@ -12,7 +12,6 @@ from searchroc.errors import InvalidInput
 from searchroc.formats.exports import write_items
 from searchroc.measures import AnyMeasure, any_measures
 from searchroc.schemas.base import Note
-from searchroc.schemas.cautions import Remedy
 from searchroc.schemas.decisions import Study, StudyRow
 from searchroc.schemas.parameters import StudyParams
 from searchroc.service import Service
@@ -102,5 +101,5 @@ def _measure_notes(columns: list[list[StudyRow]], selected: Selected, fixed: flo
             degenerate.append(measure.name)
     if degenerate:
         message = f"The fixed threshold puts nearly all reports on one side under {listed(degenerate)}."
-        notes.append(Remedy.CHOOSE_A_RULE.note("degenerate_threshold", message))
+        notes.append(Note(code="degenerate_threshold", message=f"{message} Choose a rule to let each have its own."))
     return below_chance_notes(areas) + notes

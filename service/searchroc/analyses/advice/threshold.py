@@ -8,7 +8,7 @@ from searchroc.analyses.roc.curve import part_rates
 from searchroc.analyses.selection import select
 from searchroc.schemas.analyses import PartRates
 from searchroc.schemas.base import Note
-from searchroc.schemas.cautions import ROUGH_NOTES, NoteWithRemedy
+from searchroc.schemas.cautions import ROUGH_NOTES
 from searchroc.schemas.decisions import ThresholdChoice
 from searchroc.schemas.parameters import RecommendationParams, ThresholdParams
 from searchroc.service import Service
@@ -42,13 +42,10 @@ def held_out_notes(
     held_out: PartRates, params: ThresholdParams | RecommendationParams, *, is_a_part: bool = True
 ) -> list[Note]:
     """The held-out part's own warnings, repeated where a reader will see them."""
-    notes = []
-    for note in held_out.notes:
-        if note.code in ROUGH_NOTES or note.code == "degenerate_threshold":
-            message = note.finding if isinstance(note, NoteWithRemedy) else note.message
-            if is_a_part:
-                message = f"On the held-out part: {message[0].lower()}{message[1:]}"
-            notes.append(Note(code=note.code, message=message))
+    notes = [note for note in held_out.notes if note.code in ROUGH_NOTES or note.code == "degenerate_threshold"]
+    if is_a_part:
+        where = "On the held-out part: "
+        notes = [Note(code=note.code, message=where + note.message[0].lower() + note.message[1:]) for note in notes]
     return notes + _target_notes(held_out, params.rule, params.target)
 
 

@@ -9,7 +9,6 @@ from searchroc.analyses.cautions.selection import query_name, selection_notes
 from searchroc.analyses.measured import Measured
 from searchroc.analyses.selection import Selected
 from searchroc.schemas.base import Note
-from searchroc.schemas.cautions import Remedy
 from searchroc.stats.arrays import NON_RELEVANT, RELEVANT
 from searchroc.stats.inference import effective_count, rests_on_few
 from searchroc.stats.rates import Errors, Rate
@@ -32,7 +31,7 @@ def empty_class_notes(sample: Sample) -> list[Note]:
         return []
     missing, rate = ("non-relevant", "FMR") if sample.relevant else ("relevant", "FNMR")
     message = f"There are no {missing} reports, so {rate} and the area cannot be given."
-    return [Note(code="empty_class", message=message)]
+    return [Note(code="insufficient_data", message=message)]
 
 
 def inference_notes(selected: Selected) -> list[Note]:
@@ -54,7 +53,7 @@ def inference_notes(selected: Selected) -> list[Note]:
             f"The {answer} answers come from only {units_text(selected, fewest)}. With fewer than {FEW_UNITS}, the "
             "figures are rough and their intervals may be too narrow."
         )
-        notes.append(Note(code="few_queries" if sample.clustering else "few_reports", message=message))
+        notes.append(Note(code="few_queries", message=message))
     elif sample.clustering:
         sizes = [sample.clustering.sizes[:, k] for k in (NON_RELEVANT, RELEVANT) if sample.class_sizes[k]]
         cuts = FEW_EVEN_UNITS, FEW_EVEN_UNITS_IF_SKEWED
@@ -64,7 +63,7 @@ def inference_notes(selected: Selected) -> list[Note]:
                 f"The reports are spread so unevenly that they weigh like {units_text(selected, round(even))} of equal "
                 "size. The figures describe mostly the largest, and their intervals may be too narrow."
             )
-            notes.append(Note(code="uneven_queries", message=message))
+            notes.append(Note(code="few_queries", message=message))
     return notes
 
 
@@ -101,7 +100,7 @@ def near_limit_notes(sample: Sample, area: float) -> list[Note]:
         f"An area so near {round(area)} rests on the few results that are exceptions, so its interval may be too "
         "narrow. More queries would steady it."
     )
-    return [Note(code="area_near_limit", message=message)]
+    return [Note(code="few_queries", message=message)]
 
 
 def area_notes(sample: Sample, area: float, *, has_interval: bool) -> list[Note]:
@@ -130,7 +129,7 @@ def threshold_notes(errors: Errors) -> list[Note]:
         effect = f"accepts nearly everything, {percent(fmr)} of the non-relevant results included"
     else:
         return []
-    return [Remedy.ASK_FOR_ADVICE.note("degenerate_threshold", f"This threshold {effect}.")]
+    return [Note(code="degenerate_threshold", message=f"This threshold {effect}. Try another threshold.")]
 
 
 def error_notes(selected: Selected, errors: Errors) -> list[Note]:
@@ -145,11 +144,6 @@ def error_notes(selected: Selected, errors: Errors) -> list[Note]:
             notes.append(Note(code="no_interval", message=message))
         elif rate.total:
             notes += _concentration_notes(selected, name, rate, wrong, right)
-    if errors.youden is not None:
-        ratios = (errors.positive_likelihood_ratio, errors.negative_likelihood_ratio)
-        if None in (*ratios, errors.positive_predictive_value, errors.negative_predictive_value):
-            message = "A likelihood ratio or predictive value is missing because it would divide by zero."
-            notes.append(Note(code="undefined_ratio", message=message))
     return notes
 
 
@@ -163,4 +157,4 @@ def _concentration_notes(selected: Selected, name: str, rate: Rate, wrong: str, 
     else:
         who = units_text(selected, int(np.count_nonzero(held)))
         message = f"The {what} come from only {who}, so {name} is rough: one more with many of them could move it far."
-    return [Note(code="concentrated_errors", message=message)]
+    return [Note(code="few_queries", message=message)]

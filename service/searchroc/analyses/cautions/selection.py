@@ -8,7 +8,6 @@ from searchroc.analyses.selection import Selected
 from searchroc.descriptors.spellings import as_typed
 from searchroc.errors import suggestion
 from searchroc.schemas.base import Note
-from searchroc.schemas.cautions import Remedy
 from searchroc.stats.arrays import RELEVANT, Bools, Ints, tally
 from searchroc.stats.ranking import ENGINE_SCORE, StoredScore
 from searchroc.stats.sample import answers_in, numbers_in, slots_of
@@ -40,13 +39,13 @@ def dominance_notes(selected: Selected, *, pending_counts: bool = False) -> list
             who = _name(selected, column("seq")[numbers_in(column("query_slot")) == found[0]])
         else:
             who = query_name(selected, found[0])
-        notes.append(_note("dominant_query", who, sizes, totals, *found))
+        notes.append(_dominance_note(who, sizes, totals, *found))
     if numbering := selected.snapshot.reporters:
         reporters = column("reporter")
         named = (reporters >= 0) & (column("origin") != STAFF)  # a judge is meant to give many answers
         sizes = tally(slots_of(reporters[named], answers_in(column("query_slot")[named])), len(numbering))
         if found := _dominant(sizes, totals):
-            notes.append(_note("dominant_reporter", _reporter_name(selected, found[0]), sizes, totals, *found))
+            notes.append(_dominance_note(_reporter_name(selected, found[0]), sizes, totals, *found))
     return notes
 
 
@@ -83,12 +82,12 @@ def _dominant(sizes: Ints, totals: Ints) -> tuple[int, int] | None:
     return None
 
 
-def _note(code: str, who: str, sizes: Ints, totals: Ints, source: int, answer: int) -> Note:
+def _dominance_note(who: str, sizes: Ints, totals: Ints, source: int, answer: int) -> Note:
     message = (
         f"{who} holds {sizes[source, answer]:,} of the {totals[answer]:,} {'yeses' if answer == RELEVANT else 'noes'}, "
         "and so sways every figure but an alarm's. If they are not real answers, erase them."
     )
-    return Note(code=code, message=message)
+    return Note(code="dominant_source", message=message)
 
 
 def selection_notes(selected: Selected, *, pending_counts: bool = False) -> list[Note]:
@@ -109,7 +108,7 @@ def selection_notes(selected: Selected, *, pending_counts: bool = False) -> list
         notes.append(Note(code="pending_reports", message=message))
     if empty := int(selected.sample.counts[selected.cells.a + selected.cells.b == 0].sum()):
         message = f"Reports whose query has no descriptors, such as function words only: {empty:,}."
-        notes.append(Note(code="empty_query", message=message))
+        notes.append(Note(code="empty_text", message=message))
     notes += _score_notes(selected) + dominance_notes(selected, pending_counts=pending_counts)
     return notes + _future_notes(selected) + _run_notes(selected, counts_unretrieved=not pending_counts)
 
@@ -144,8 +143,8 @@ def _score_notes(selected: Selected) -> list[Note]:
             message += f" No report has {unknown[0]}. {suggestion(unknown[0], names) if names else ''}"
         notes.append(Note(code="missing_scores", message=message.strip()))
     if ENGINE_SCORE in stored and (engines := int(np.count_nonzero(np.bincount(selected.column("engine"))))) > 1:
-        message = f"These scores come from {engines:,} engines, whose scales may differ too much to be pooled."
-        notes.append(Remedy.ONE_ENGINE.note("mixed_engines", message))
+        message = f"These scores come from {engines:,} engines, whose scales may differ too much. Select one engine."
+        notes.append(Note(code="mixed_engines", message=message))
     return notes
 
 
@@ -162,7 +161,7 @@ def assumed_threshold_notes(selected: Selected) -> list[Note]:
         f"A stored score has no threshold of its own, so this is its median in the collection: {listed(medians)}. "
         "Another may do better."
     )
-    return [Note(code="threshold_assumed", message=message)]
+    return [Note(code="value_assumed", message=message)]
 
 
 def _future_notes(selected: Selected) -> list[Note]:
@@ -172,7 +171,7 @@ def _future_notes(selected: Selected) -> list[Note]:
     if not (ahead := int(np.count_nonzero(selected.column("time") > horizon))):
         return []
     message = f"Dated in the future, so counted here but in no recent period: {counted(ahead, 'report')}."
-    return [Note(code="future_reports", message=message)]
+    return [Note(code="doubtful_dates", message=message)]
 
 
 def _run_notes(selected: Selected, *, counts_unretrieved: bool) -> list[Note]:
@@ -183,17 +182,18 @@ def _run_notes(selected: Selected, *, counts_unretrieved: bool) -> list[Note]:
     if (runs := int(np.count_nonzero(np.bincount(engines, from_run)))) > 1:
         message = (
             f"{runs} imported runs each hold their own copy of the judgements, so one judgement is counted "
-            "several times here."
+            "several times here. Select one engine."
         )
-        notes.append(Remedy.ONE_ENGINE.note("repeated_judgements", message))
+        notes.append(Note(code="mixed_engines", message=message))
     if not counts_unretrieved:
         return notes
     if unseen := int(np.count_nonzero(~was_shown(selected.column("from_run"), selected.column("rank")))):
         message = (
             f"These figures include {counted(unseen, 'judgement')} of documents that an imported run never retrieved. "
-            "Those tend to be relevant yet far from the query, which lowers the area and raises FNMR."
+            "Those tend to be relevant yet far from the query, which lowers the area and raises FNMR. "
+            "To keep only the results shown, give `max_rank`, which a page calls “Down to rank”."
         )
-        notes.append(Remedy.ONLY_SHOWN.note("unretrieved_judgements", message))
+        notes.append(Note(code="unretrieved_judgements", message=message))
     return notes
 
 

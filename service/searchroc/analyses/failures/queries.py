@@ -71,7 +71,7 @@ def _assumed_notes(assumed: int, noes: int) -> list[Note]:
         f"Nobody gave {assumed:,} of these {noes:,} noes. They are results of an imported run that no judgement "
         "names, and are assumed not to be relevant."
     )
-    return [Note(code="assumed_answers", message=message)] if assumed else []
+    return [Note(code="sparse_judgements", message=message)] if assumed else []
 
 
 def queries_csv(answer: FailingQueries) -> bytes:

@@ -101,7 +101,7 @@ def _rate_limit_notes(window: Selected, params: CheckParams) -> list[Note]:
     if params.max_fmr is None and params.max_fnmr is None:
         return []
     notes = error_notes(window, measured(window).errors_at(window.threshold))
-    return [note for note in notes if note.code in ("concentrated_errors", "degenerate_threshold")]
+    return [note for note in notes if note.code in ("few_queries", "degenerate_threshold")]
 
 
 def _silence(

@@ -14,7 +14,6 @@ from searchroc.analyses.monitoring.conditions import Answers, share_near_the_top
 from searchroc.analyses.selection import Selected, select_all
 from searchroc.errors import LimitExceeded
 from searchroc.schemas.base import Note
-from searchroc.schemas.cautions import Remedy
 from searchroc.schemas.monitoring import Figures, Period, Shift, Trend
 from searchroc.schemas.parameters import OneMeasure, Selection, TrendParams
 from searchroc.service import Service
@@ -82,7 +81,7 @@ def of_readers(params: Params) -> Params:
 def notes_on(answers: Answers, valued: Selected) -> list[Note]:
     """An alarm counts every report, not only those `valued` under the measure, so any of them can dominate it."""
     arrived = answers.selected
-    notes = [note for note in standard_notes(valued) if not note.code.startswith("dominant_")]
+    notes = [note for note in standard_notes(valued) if note.code != "dominant_source"]
     return dominance_notes(arrived, pending_counts=True) + answers.flood_notes() + notes + _staff_notes(arrived)
 
 
@@ -92,7 +91,7 @@ def _staff_notes(arrived: Selected) -> list[Note]:
     if not (judged := len(arrived.with_params(origin="staff").column_with_pending("time"))):
         return []
     message = f"Only readers' answers count here. Left out: {counted(judged, 'staff judgement')}."
-    return [Note(code="staff_left_out", message=message)]
+    return [Note(code="insufficient_data", message=message)]
 
 
 def figures_of(part: Selected, confidence: float) -> Figures:
@@ -186,11 +185,11 @@ def trend(service: Service, name: str, params: TrendParams) -> Trend:
     ]
     if left_out := selected.summary.reports - sum(period.reports for period in periods):
         message = f"Dated in the future or long before the others, and so not shown: {counted(left_out, 'report')}."
-        notes.append(Remedy.CHOOSE_DATES.note("periods_left_out", message))
+        notes.append(Note(code="doubtful_dates", message=f"{message} To see them, choose their dates."))
     if thin := sum(
         0 < period.queries < FEW_UNITS or bool(period.reports and not period.auc_interval) for period in periods
     ):
         message = f"In {thin} of the periods the reports are too few or too alike: figures there are rough or missing."
-        notes.append(Remedy.LONGER_PERIODS.note("thin_periods", message))
+        notes.append(Note(code="thin_periods", message=f"{message} Longer periods steady them."))
     shifts = find_shifts(answers)
     return Trend(**selected.echo(threshold=selected.threshold), periods=periods, shifts=shifts, notes=notes)

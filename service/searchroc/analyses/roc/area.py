@@ -85,9 +85,6 @@ def area(service: Service, name: str, params: AreaParams) -> analyses.Area:
     reports, notes = measured(selected), standard_notes(selected)
     figures = _figures(reports.sample, reports.ranking, params, params.confidence, notes)
     within = within_query_area(selected, reports)
-    if within is None and selected.has_both_classes:
-        message = "No query has both answers, so there is no area within queries."
-        notes.append(Note(code="no_within_query_area", message=message))
     return analyses.Area(**selected.echo(**figures), within_query_auc=within, notes=notes)
 
 
@@ -99,7 +96,7 @@ def area_of_scores(scores: ScoredSample) -> ScoreArea:
         notes.append(Note(code="no_reports", message="No scores were given."))
     elif 0 < min(sample.class_sizes) < FEW_UNITS:
         message = f"With fewer than {FEW_UNITS} scores in a class, the interval may be too narrow."
-        notes.append(Note(code="few_reports", message=message))
+        notes.append(Note(code="few_queries", message=message))
     figures = _figures(sample, ranking, scores, scores.confidence, notes)
     m, n = sample.relevant, sample.non_relevant
     summary = analyses.Sample(reports=m + n, relevant=m, non_relevant=n, queries=None, dimensions=None, pending=0)
@@ -176,7 +173,7 @@ def _by_likelihood(
             f"Empirical likelihood cannot test an area of {null_area:g}, which lies outside the range of the "
             "relevant reports' placements. Use mann_whitney for a p-value."
         )
-        notes.append(Note(code="no_p_value", message=message))
+        notes.append(Note(code="no_interval", message=message))
     return {"interval": likelihood.interval(confidence), "p_value": p_value}
 
 

@@ -31,9 +31,6 @@ def roc(service: Service, name: str, params: RocParams) -> Roc:
         curve = empirical_curve(histogram)
         notes += ignored_notes("without `kernel`", bandwidth=params.bandwidth)
         points = _points(curve, selected.measure, params.max_points) if len(curve.thresholds) else []
-        if len(curve.thresholds) >= params.max_points:
-            message = f"The curve has {len(curve.thresholds) + 1:,} points. Raise `max_points` to see them all."
-            notes.append(Note(code="curve_thinned", message=message))
     elif selected.has_both_classes:
         smoothed = SmoothedRoc.fit(histogram, KERNELS[params.kernel], params.bandwidth)
         points, bandwidths = _points(smoothed.curve(), selected.measure, params.max_points), bandwidths_of(smoothed)
@@ -169,6 +166,6 @@ def measure_points(service: Service, name: str, params: OneMeasure, versus: str)
     notes = selection_notes(selected)
     if left_out := int(counts.sum() - counts[kept].sum()):
         message = f"Only {MOST_POINTS:,} points are shown, the most frequent first. Reports left out: {left_out:,}."
-        notes.append(Note(code="points_left_out", message=message))
+        notes.append(Note(code="cut_short", message=message))
     analysis = Analysis(**selected.echo(), notes=notes)
     return MeasurePoints(analysis, (first.name, second.name), points[kept], counts[kept])

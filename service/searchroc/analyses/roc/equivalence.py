@@ -99,4 +99,4 @@ def _variety_notes(cells: int) -> list[Note]:
     if not 0 < cells < _FEW_CELLS:
         return []
     message = f"Distinct combinations of counts: only {cells}. Measures that agree on so few may differ on more."
-    return [Note(code="little_variety", message=message)]
+    return [Note(code="few_queries", message=message)]

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _DEEPEST_RANK, _QUERIES = 20, 10
 _PIXELS_A_LETTER = 8
-_ABOUT_RANKING_METRICS = ("sparse_judgements", "unjudged_queries", "no_interval")
+_ABOUT_RANKING_METRICS = ("sparse_judgements", "no_interval")
 
 
 @plot("engines", {}, heights=(320, 360))
@@ -43,7 +43,7 @@ def share_by_rank(view: View) -> Sketch:
     if not shown:
         return Sketch(title, answer, f"No report has a rank from 1 to {_DEEPEST_RANK}")
     if len(shown) < len(ranked):
-        answer.notes.append(Note(code="engines_left_out", message=f"Only the {len(shown)} busiest engines are drawn."))
+        answer.notes.append(Note(code="cut_short", message=f"Only the {len(shown)} busiest engines are drawn."))
 
     def draw(axes: "Axes") -> None:
         lines = []

@@ -155,7 +155,7 @@ def _notes(queries: list[QueryRow], size: int, records: int) -> list[Note]:
     made = Counter(query.kind for query in queries)
     if size >= len(KINDS) and (missing := [kind for kind in KINDS if not made[kind]]):
         lacks = "; ".join(f"`{kind}`, which needs {KINDS[kind].needs}" for kind in missing)
-        notes.append(Note(code="kinds_left_out", message=f"The sampled records gave no query of these kinds: {lacks}."))
+        notes.append(Note(code="fewer_queries", message=f"The sampled records gave no query of these kinds: {lacks}."))
     if len(queries) < size:
         message = f"The catalogue gives only {counted(len(queries), 'query', 'queries')}, not {size:,}."
         notes.append(Note(code="fewer_queries", message=message))
@@ -164,5 +164,5 @@ def _notes(queries: list[QueryRow], size: int, records: int) -> list[Note]:
             f"The {len(queries):,} queries ask for only {counted(records, 'record')}, some in several ways. "
             "Such queries tend to fail together, so the intervals of a run's figures may be too narrow."
         )
-        notes.append(Note(code="records_repeated", message=message))
+        notes.append(Note(code="fewer_queries", message=message))
     return notes

@@ -106,10 +106,10 @@ def noting_missing_words(rows: Rows[Document], reading: Reading[Document]) -> Ro
         yield row
     if untitled and not titled:
         reading.note(
-            "no_titles",
+            "empty_text",
             "No record has a title. Say where the titles are: with `title_fields` in MARC, such as "
             "`title_fields=245ab`, or with `columns=title=HEADER` in a table or JSON.",
         )
     if empty:
         message = f"Documents with neither title nor keywords: {empty:,}. The first is {listed([first_empty])}."
-        reading.note("empty_documents", message)
+        reading.note("empty_text", message)

@@ -144,7 +144,7 @@ def binary_marc_documents(upload: Upload[DocumentImportOptions], choice: FieldCh
     reading.encoding = ", ".join(sorted(used)) or None
     if mislabelled:
         reading.note(
-            "encoding_differs_from_leader",
+            "misread_text",
             f"Records whose leader says MARC-8 but whose bytes are UTF-8 were read as UTF-8: "
             f"{mislabelled:,}. To decide yourself, say `encoding=utf-8` or `encoding=marc-8`.",
         )

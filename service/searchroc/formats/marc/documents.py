@@ -3,7 +3,6 @@
 import html
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
 
@@ -21,12 +20,6 @@ _INVISIBLE = re.compile("[\x88\x89\x98\x9c\u200e\u200f\u202a-\u202e]")  # marks 
 _CLOSING_PUNCTUATION = " /:;,="
 _ISBD_SIGNS = frozenset(":;=/")
 _ENDS_IN_INITIAL = re.compile(r"\b[^\W\d]\.$")
-_NOTES = {
-    "unimarc": "Records that were read as UNIMARC: {count:,}. Their titles came from {title} and their subjects "
-    "from {subjects}. Choose other fields with `title_fields` and `subject_fields`.",
-    "not_bibliographic": "Holdings and authority records were left out: {count:,}.",
-    "deleted_records": "Records marked as deleted were read like the rest: {count:,}.",
-}
 
 
 def marc_reader(
@@ -36,7 +29,7 @@ def marc_reader(
 
     def documents(upload: Upload[DocumentImportOptions]) -> Rows[Document]:
         choice = FieldChoice(upload.options)
-        counts: Counter[str] = Counter()
+        unimarc = others = deleted = 0
         for row in records(upload, choice):
             if isinstance(row, Fault):
                 yield row
@@ -44,15 +37,24 @@ def marc_reader(
             number, record = row
             dialect = choice.unimarc if record.is_unimarc else choice.marc_21
             if record.leader[6:7] in _NOT_BIBLIOGRAPHIC and not _title(record.fields, dialect):
-                counts["not_bibliographic"] += 1
-                continue
-            counts["unimarc"] += dialect is choice.unimarc
-            counts["deleted_records"] += record.leader[5:6] == "d"
-            yield _document(number, record.fields, choice, dialect)
-        upload.reading.left_out += counts["not_bibliographic"]
-        unimarc = {"title": choice.unimarc.title.text, "subjects": choice.unimarc.subjects.text}
-        for code, count in (+counts).items():
-            upload.reading.note(code, _NOTES[code].format(count=count, **unimarc))
+                others += 1
+            elif record.leader[5:6] == "d":
+                deleted += 1
+            else:
+                unimarc += dialect is choice.unimarc
+                yield _document(number, record.fields, choice, dialect)
+        reading = upload.reading
+        if others:
+            reading.left_out += others
+            reading.note("rows_left_out", f"Holdings and authority records were left out: {others:,}.")
+        reading.leave_out_deleted(deleted)
+        if unimarc:
+            reading.note(
+                "layout_assumed",
+                f"Records that were read as UNIMARC: {unimarc:,}. Their titles came from {choice.unimarc.title.text} "
+                f"and their subjects from {choice.unimarc.subjects.text}. Choose other fields with `title_fields` and "
+                "`subject_fields`.",
+            )
 
     return documents
 

@@ -94,7 +94,7 @@ def mrk_documents(upload: Upload[DocumentImportOptions], choice: FieldChoice) ->
             yield line, MarcRecord.of(record, choice.tags, lambda value: _spelled_out(value, unknown))
     if unknown:
         upload.reading.note(
-            "unknown_mnemonics",
+            "misread_text",
             f"These codes for characters are not known, and stay in the text: {listed(sorted(unknown))}. "
             "Save the file from MarcEdit as UTF-8, or as .mrc.",
         )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from searchroc.errors import InvalidInput
@@ -91,13 +92,18 @@ class Relevance:
         raise BadValue(field, cure)
 
 
+@lru_cache
+def names_clicks(header: str) -> bool:
+    return bool(_CLICKS.search(header))
+
+
 def noting_clicks(rows: Rows[Report], reading: Reading[Report]) -> Rows[Report]:
     yield from rows
     headers = [*reading.columns.get("relevant", []), *reading.columns.get("grade", [])]
-    if clicks := [header for header in headers if _CLICKS.search(header)]:
+    if clicks := list(filter(names_clicks, headers)):
         reading.note(
             "position_bias",
             f"The judgements come from {listed(clicks)}, which looks like clicks. People click what stands at the top "
-            "whatever its worth, and never see the rest, so clicks favour the engine that was running. "
-            "If they are clicks, undo this import and give `origin=click`, so that no verdict rests on them.",
+            "whatever its worth. So unless an `origin` is given, such rows are stored as clicks, and no verdict rests "
+            "on them.",
         )

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from searchroc import limits
 from searchroc.errors import Fault
 from searchroc.formats.reading import BadValue, Reading, fault_at, listed, refusal, validated
-from searchroc.formats.reports.relevance import Relevance
+from searchroc.formats.reports.relevance import Relevance, names_clicks
 from searchroc.formats.tables.delimited import MARK
 from searchroc.formats.tables.headers import SCORE_PREFIX
 from searchroc.formats.tables.values import (
@@ -134,8 +134,9 @@ class ReportBuilder:
             fields.setdefault("engine", self._options.engine)
         if not is_missing(position := fields.pop("doc_position", None)) and "rank" not in headers:
             fields["rank"] = self._rank_if_any(line, position, headers["doc_position"])
-        if "origin" in fields or self._options.origin:
-            fields["origin"] = self._origin(line, fields.get("origin"), headers)
+        is_click = names_clicks(headers.get("relevant") or headers.get("grade", ""))
+        if "origin" in fields or self._options.origin or is_click:
+            fields["origin"] = self._origin(line, fields.get("origin"), headers) or ("click" if is_click else None)
         if scored := [field for field in fields if field == "scores" or field.startswith(SCORE_PREFIX)]:
             given = {field: fields.pop(field) for field in scored}
             fields["scores"] = named_scores(line, given, self._reading, self._decimal_comma)
@@ -164,7 +165,7 @@ class ReportBuilder:
         self._first_in_order[order] = f"line {line}, {listed([str(value)])},"
         if len(self._first_in_order) == 2:
             self._reading.note(
-                "mixed_date_orders",
+                "doubtful_dates",
                 f"The dates are written in two ways: {self._first_in_order['day_first']} has the day first, and "
                 f"{self._first_in_order['month_first']} the month. Each was read in the only way possible. "
                 "Check them, or refuse one way with `date_order`.",

@@ -36,7 +36,7 @@ def judges_reports(
     check_header(replace(table, layout=as_one_judge), matcher, reading)
     reading.columns["grade"] = [shown(judge) for judge in judges.values()]
     reading.note(
-        "judge_columns",
+        "layout_assumed",
         f"Each of these columns was read as one judge's ratings: {listed(judges.values())}. "
         "Leave out any that is not with `columns=ignore=HEADER`.",
     )
@@ -101,7 +101,7 @@ def table_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
     headers = table.layout.headers
     if "id" in headers and "title" in headers and "document_id" not in headers:
         reading.note(
-            "id_names_the_report",
+            "layout_assumed",
             f"The column {listed([headers['id']])} was read as each report's own id. If it holds the "
             f"catalogue's ids, say `columns=document_id={headers['id']}`.",
         )

@@ -50,7 +50,7 @@ class Table:
             fault = self.layout.disagreement(cells)
             yield replace(fault, line=line) if fault else (line, cells)
         if unnamed_values:
-            reading.note("unnamed_columns", "Values in columns without a header were left out.")
+            reading.note("unread_values", "Values in columns without a header were left out.")
 
 
 def _fit(table: Table | None, matcher: Matcher) -> tuple[bool, int]:
@@ -123,7 +123,7 @@ def _in_workbook(upload: Upload[Any], matcher: Matcher, find: Finder) -> Table |
     usable = [name for name, table in tables.items() if _is_usable(table, matcher)]
     if len(usable) > 1:
         message = f"Only the sheet {listed(usable[:1])} was read. Import {listed(usable[1:])} with `sheet`."
-        upload.reading.note("other_sheets", message)
+        upload.reading.note("rows_left_out", message)
     return tables[usable[0]] if usable else max(tables.values(), key=lambda table: _fit(table, matcher), default=None)
 
 

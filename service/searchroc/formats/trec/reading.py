@@ -110,7 +110,7 @@ class _Index:
             for table in ("run", "first_judged")
         )
         self._reading.note(
-            "no_shared_ids",
+            "unmatched_ids",
             f"The run and the qrels share no {column} id, so the engine seems to find nothing relevant. "
             f"The run has {in_run}, and the qrels have {in_qrels or 'none'}. Spell the ids alike, and import again.",
         )

@@ -62,7 +62,7 @@ def _on_lines(upload: Upload[Any]) -> Records:
                 example = f"Line {number}, {listed([content])}, gave the query {listed(parts[1:2])}."
             yield Record(number, {"query_id": parts[0], "query": parts[1]}, _HEADERS)
     if example:
-        upload.reading.note("topic_columns", f"The topics' further columns were left out. {example}")
+        upload.reading.note("ignored_columns", f"The topics' further columns were left out. {example}")
 
 
 def _between_tags(text: TextFile) -> Records:
