@@ -130,6 +130,7 @@ def test_small_moves_in_a_large_set_are_shown_to_be_within_the_margin(new_lab):
 
 def test_a_spent_sample_is_inconclusive_and_the_whole_lists_can_still_tell(new_lab):
     lab = two_runs(new_lab, 100, POOR, "uvwxyz012A")
+    lab.run("new", dict.fromkeys(lab.order, "uvwxyz012A") | dict.fromkeys(lab.order[:40], "uvwxyz0123"))
     judge_queue(lab)
     answer = lab.compare()
     assert (answer.verdict, answer.judgements_needed, answer.unjudged_in_whole_lists) == ("inconclusive", 0, 1_800)
