@@ -40,7 +40,7 @@ class MemoryService(Service):
         columns = {"seq": np.arange(1, len(reports) + 1), "time": reports.times, "rank": reports.ranks}
         columns |= {"reporter": reports.reporters}
         columns |= {"cell_slot": cell_slots, "query_slot": query_slots}
-        columns |= dict.fromkeys(("engine", "from_run", "from_staff", "has_engine_score", "score_keys"), 0)
+        columns = dict.fromkeys(DTYPES, 0) | columns
         columns = {name: np.broadcast_to(values, len(reports)) for name, values in columns.items()}
         self._held = Snapshot(
             self._empty.collection._replace(descriptor_count=reports.dimensions, scored_count=len(reports)),
