@@ -3,10 +3,9 @@
 from searchroc.client.analyses import AnalysisCalls
 from searchroc.client.collections import CollectionCalls, StandaloneCalls
 from searchroc.client.errors import ClientError, NoAnswer, ServiceError
-from searchroc.client.evaluation import QuerySetCalls, RunAnalysisCalls
+from searchroc.client.evaluation import QuerySetCalls, RunAnalysisCalls, SearchCalls
 from searchroc.client.files import ImportCalls
 from searchroc.client.reports import ReportCalls, ScoreCalls
-from searchroc.client.searches import SearchCalls
 
 __all__ = ["Client", "ClientError", "NoAnswer", "ServiceError"]
 

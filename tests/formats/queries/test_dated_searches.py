@@ -77,6 +77,7 @@ def test_bad_rows_are_faults():
         (4, "hits"),
         (5, "query"),
     ]
+    assert "3 cells" in faults(search_reading("date,query\n2026-05-14,a,b\n", format="csv"))[0].message
     assert found("date,query\n04/05/2026,a\n", date_order="day_first")[0][0] == date(2026, 5, 4)
 
 

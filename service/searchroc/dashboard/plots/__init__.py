@@ -1,12 +1,5 @@
 """The plots. Importing a module adds its plots."""
 
-from searchroc.dashboard.plots import listings, measures, runs, searches, thresholds, trend
+from searchroc.dashboard.plots import listings, measures, runs, thresholds, trend
 
-__all__ = [
-    "listings",
-    "measures",
-    "runs",
-    "searches",
-    "thresholds",
-    "trend",
-]
+__all__ = ["listings", "measures", "runs", "thresholds", "trend"]

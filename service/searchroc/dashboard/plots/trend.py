@@ -1,4 +1,4 @@
-"""The share relevant and the area over time, each with its band."""
+"""Over time: the share relevant and the area, each with its band, and how many searched, found nothing and clicked."""
 
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
@@ -9,13 +9,16 @@ from searchroc.analyses.monitoring.summary import fitting_step, imported_run_not
 from searchroc.analyses.monitoring.trend import of_readers, trend
 from searchroc.analyses.selection import select
 from searchroc.dashboard.phrases import day
-from searchroc.dashboard.plotting.sketch import BLUE, GREY, NARROW, ORANGE, Sketch, as_percent, intervals, plot
+from searchroc.dashboard.plotting.sketch import BLUE, GREY, NARROW, ORANGE, Sketch, Source, as_percent, intervals, plot
 from searchroc.dashboard.view import View
+from searchroc.evaluation.searches.figures import search_trend
 from searchroc.schemas.monitoring import Period, Shift
 from searchroc.schemas.parameters import TrendParams
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_SHARES = (("share_empty", "Found nothing", ORANGE), ("share_clicked", "Led to a click", BLUE))
 
 
 @plot("trend", {"interval": TrendParams}, heights=(380, 400))
@@ -77,3 +80,29 @@ def label_dates(axes: "Axes", starts: list[date], step: str, most: int) -> None:
     axes.set_xticks(ticks, labels)
     axes.tick_params(axis="x", length=3)
     axes.set_xlim(-0.5, len(starts) - 0.5)
+
+
+@plot("searches", {"interval": TrendParams}, heights=(400, 420))
+def searches_plot(view: View) -> Sketch:
+    answer = view.ask(search_trend)
+    title = f"Searches by {answer.interval}"
+    source = f"{view.name}{' (simulated data)' if view.collection.simulated else ''}"
+    if not (answer.total and answer.total.searches):
+        return Sketch(title, Source(source, answer.notes), "No searches to plot")
+    periods, shares = answer.periods, [each for each in _SHARES if getattr(answer.total, each[0]) is not None]
+
+    def draw(volume: "Axes", *others: "Axes") -> None:
+        # By the day, so that a period which the log covers only in part does not look like a fall.
+        volume.bar(range(len(periods)), [each.searches / (each.days_logged or 1) for each in periods], color=BLUE)
+        volume.set(title="Searches a day")
+        for axes, (field, name, colour) in zip(others, shares, strict=True):
+            values = np.array([getattr(each, field) for each in periods], float)
+            axes.plot(values, color=colour, marker="o", markersize=4 if len(periods) <= 60 else 1.5)
+            axes.set(title=name, ylim=(0, max(0.01, 1.15 * np.nanmax(values))))
+            axes.yaxis.set_major_formatter(as_percent)
+        for axes in (volume, *others):
+            axes.grid(axis="x", visible=False)
+        label_dates(axes, [each.start for each in periods], answer.interval, 3 if view.options.width < NARROW else 7)
+
+    source += f" · {day(answer.total.start)} to {day(answer.total.end)} · {answer.total.searches:,} searches"
+    return Sketch(title, Source(source, answer.notes), draw, panels=(1,) * (1 + len(shares)))

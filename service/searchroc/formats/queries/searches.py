@@ -63,7 +63,7 @@ def read_searches(
 def _searches(records: Records, date_order: str | None) -> Rows[Search]:
     readers: dict[str, Callable[[Any], Any]] = {"date": partial(_day, order=date_order)}
     readers |= {"query": _query, "count": _count, "hits": _is_any, "clicked": _is_any}
-    is_first = True
+    is_first, record = True, None
     for record in records:
         if isinstance(record, Fault):
             yield record
@@ -90,7 +90,7 @@ def _searches(records: Records, date_order: str | None) -> Rows[Search]:
                 record.line,
                 Search(day, query, count, None if found is None else not found, clicked, _identity(record)),
             )
-    if is_first:
+    if record is None:
         raise InvalidInput("The file holds no searches. Send a log, or a table with `time` and `query`.")
 
 
