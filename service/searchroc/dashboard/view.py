@@ -171,9 +171,9 @@ class View:
         return self.request.caller.has_role(FORM_PAGES.get(page, "read"))
 
     def plot_link(self, plot: str, format: str, **options: Any) -> str:
-        return address_of(
-            f"/v1/collections/{self.name}/plots/{plot}.{format}", self.filters | {"threshold": None} | options
-        )
+        """Most plots refuse a threshold, so a page passes it to those that show one."""
+        selection = {name: value for name, value in self.filters.items() if name != "threshold"}
+        return address_of(f"/v1/collections/{self.name}/plots/{plot}.{format}", selection | options)
 
 
 def _changed(values: dict[str, str], changes: dict[str, Any]) -> dict[str, Any]:
