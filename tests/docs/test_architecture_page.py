@@ -13,7 +13,9 @@ def test_the_layers_are_those_that_are_enforced():
     drawing = PAGE.partition("## Layers")[2].partition("\n## ")[0]
     # A line that is indented further continues the layer above it.
     layers = re.findall(r"^ {4}\S.*(?:\n {6}.*)*", drawing, re.MULTILINE)
-    assert [" | ".join(re.findall(r"(\w+)(?:/|\.py)", layer)) for layer in layers] == contract["layers"]
+    assert [" | ".join(re.findall(r"(\w+)(?:/|\.py)", layer)) for layer in layers] == [
+        layer.replace(" : ", " | ") for layer in contract["layers"]
+    ]
 
 
 def test_every_file_that_it_names_exists():
