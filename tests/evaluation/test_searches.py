@@ -50,6 +50,7 @@ def listed(collection, show="popular", field="searches", **params):
     return [(each["query"], each[field]) for each in collection.get("searches/queries", show=show, **params)["items"]]
 
 
+@pytest.mark.slow
 def test_a_year_of_overlapping_logs_equals_a_plain_count(collection):
     def share_empty(day):
         return 0.2 if day < date(2025, 7, 1) else 0.05

@@ -11,10 +11,9 @@ from searchroc.formats.catalogue.tables import json_documents, noting_missing_wo
 from searchroc.formats.marc.binary import binary_marc_documents
 from searchroc.formats.marc.text_forms import marc_json_documents, marcxml_documents, mrk_documents
 from searchroc.formats.preview import previewed
-from searchroc.formats.queries.cells import searched_words
 from searchroc.formats.queries.columns import Records
-from searchroc.formats.queries.logs import ACCESS_LINE, SOLR_LINE, access_log_records, solr_log_records
-from searchroc.formats.queries.records import json_records, queries_from
+from searchroc.formats.queries.logs import ACCESS_LINE, SOLR_LINE, log_records
+from searchroc.formats.queries.records import json_records, queries_from, searched_words
 from searchroc.formats.queries.tables import table_records
 from searchroc.formats.queries.text import listed_records, text_records
 from searchroc.formats.reading import Reading, Rows, numbered_by_record
@@ -161,8 +160,8 @@ FORMATS = {
         otherwise="a TREC run. Store it as a run of a query set, with `searchroc runs import`; "
         "or send the qrels as the file, with this one as `run`, and the `topics`",
     ),
-    "access_log": Format(rf"(?:.*\n){{0,4}}?.{{0,400}}?{ACCESS_LINE}", queries=access_log_records, otherwise=_LOG),
-    "solr_log": Format(rf"(?:.*\n){{0,20}}?.{{0,60}}?{SOLR_LINE}", queries=solr_log_records, otherwise=_LOG),
+    "access_log": Format(rf"(?:.*\n){{0,4}}?.{{0,400}}?{ACCESS_LINE}", queries=log_records, otherwise=_LOG),
+    "solr_log": Format(rf"(?:.*\n){{0,20}}?.{{0,60}}?{SOLR_LINE}", queries=log_records, otherwise=_LOG),
     "csv": Format("", table_reports, table_documents, text_records),
     "tsv": Format(None, table_reports, table_documents, text_records),
     "quepid": Format(None, table_reports),

@@ -128,6 +128,11 @@ def test_a_query_that_resembles_a_total_stays(counts):
     assert query_counts("query,count\n" + "".join(f"{query},{count}\n" for query, count in counts.items())) == counts
 
 
+def test_a_first_query_that_resembles_a_header_stays():
+    assert query_counts(f"keywords,50\n{ROWS}") == {"keywords": 50, **RIGHT}
+    assert query_counts("1\ttext\n2\tpeat\n") == {"text": 1, "peat": 1}
+
+
 def test_a_row_that_is_left_out_is_named():
     reading = query_reading(f"label,nb_visits\n{ROWS}Mengine,900\n")
     assert len(records(reading)) == 2 and "'Mengine'" in notes(reading)["rows_left_out"]

@@ -46,6 +46,24 @@ _QUERY_STRING = re.compile(r"(?:(?:GET |POST )?([^\s?]*)\?)?([\w.%\[\]-]+=[^\r\n
 Parameters = Mapping[str, str]
 """By name in lower case, and escaped as in a URL, since only the few that are read need decoding."""
 
+# Sites add fields of their own before and after, so only the time, the request and the status are looked for.
+ACCESS_LINE = (
+    r'\[(\d\d/\w{3}/\d{4}|\d{4}-\d\d-\d\d)[:T ][^\]\n]{5,30}\][^"\n]{1,200}"((?:[^"\\\n]++|\\.)*+)" +(\d{3})\b'
+)
+SOLR_LINE = r"\d\d:\d\d:\d\d\b.{0,300}?(?: o\.(?:a\.s|e\.j)\.\w| org\.apache\.solr\.| path=\S+ params=\{)"
+_ACCESS = re.compile(ACCESS_LINE)
+_SOLR_REQUEST = re.compile(r" path=(\S+) params=\{(.*)\}(?: rid=\S+)?(?: hits=(\d+))?(?:.{0,200}? status=(-?\d+))?")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_ROBOT = re.compile(
+    r"(?<!cu)bot\b|bot_|crawl|spider|slurp|scrap|https?://|headless|externalhit|externalagent|googleother|monitor|"
+    r"chatgpt|-user/|archiver|fetcher|-google|healthcheck|probe|postman|apache-httpclient|"
+    r"nagios|check_http|pingdom|uptime|zabbix|blackbox|searchroc|python|^(?:curl|wget|java|go-http|libwww|ruby|node)",
+    re.IGNORECASE,
+)
+_PARAMETER_NAME = re.compile(r"[a-z_][\w\[\]-]{0,30}")
+_SUGGESTED_NAMES = 200
+_HEADERS = {"date": "time"}
+
 
 def query_string(text: str) -> Parameters:
     parameters: dict[str, str] = {}
@@ -123,25 +141,6 @@ def words_in(value: str) -> str:
 
 def without_syntax(query: str) -> str:
     return (_SYNTAX.sub("", query) if "," in query or "{" in query else query).strip()
-
-
-# Sites add fields of their own before and after, so only the time, the request and the status are looked for.
-ACCESS_LINE = (
-    r'\[(\d\d/\w{3}/\d{4}|\d{4}-\d\d-\d\d)[:T ][^\]\n]{5,30}\][^"\n]{1,200}"((?:[^"\\\n]++|\\.)*+)" +(\d{3})\b'
-)
-SOLR_LINE = r"\d\d:\d\d:\d\d\b.{0,300}?(?: o\.(?:a\.s|e\.j)\.\w| org\.apache\.solr\.| path=\S+ params=\{)"
-_ACCESS = re.compile(ACCESS_LINE)
-_SOLR_REQUEST = re.compile(r" path=(\S+) params=\{(.*)\}(?: rid=\S+)?(?: hits=(\d+))?(?:.{0,200}? status=(-?\d+))?")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_ROBOT = re.compile(
-    r"(?<!cu)bot\b|bot_|crawl|spider|slurp|scrap|https?://|headless|externalhit|externalagent|googleother|monitor|"
-    r"chatgpt|-user/|archiver|fetcher|-google|healthcheck|probe|postman|apache-httpclient|"
-    r"nagios|check_http|pingdom|uptime|zabbix|blackbox|searchroc|python|^(?:curl|wget|java|go-http|libwww|ruby|node)",
-    re.IGNORECASE,
-)
-_PARAMETER_NAME = re.compile(r"[a-z_][\w\[\]-]{0,30}")
-_SUGGESTED_NAMES = 200
-_HEADERS = {"date": "time"}
 
 
 class _Request(NamedTuple):
@@ -224,6 +223,3 @@ def log_records(upload: Upload[Any]) -> Iterator[Record]:
         f"The file is {kind}. Searches: {counts}. Other lines, such as later pages and robots: {reading.left_out:,}."
         + (f" Of these, {unread:,} could not be read; the first is line {first_unread:,}." if unread else ""),
     )
-
-
-access_log_records = solr_log_records = log_records

@@ -34,6 +34,13 @@ _MATOMO = ("label", "keyword", "nb_visits")
 _NAMED_ROWS = 10
 _SMALLEST_SUM = 10  # a smaller count may equal the sum of the others by chance
 
+# What a database's client or Markdown draws around a table.
+RULE = re.compile(r"(?=.*[-=─]{3})[-+=|:─┼ ]++|\(\d+ \w+\)|\d+ rows? in set.*")
+_SEARCH = re.compile("search|such|recherch|busq|busca|ricerc|zoek|pesquis|sok|szuk")
+_WORDS = re.compile("keyword|term|quer|mots?cle|begriff|wort|palabra|parol[ae]|woord|palavra|ord|slow")
+_OTHER_REPORT = re.compile("result|risultat|ergebnis|wynik|engine|moteur|maschine|motor|[ck]ategor|pag[ei]|seite")
+_EVERYONE = re.compile(r"\b(?:all[ae]?|tous|todos|tutti|wszyscy)\b", re.IGNORECASE)
+
 
 @dataclass
 class _Above:
@@ -111,14 +118,6 @@ def _count(record: Record) -> int:
     with suppress(ValueError):
         return parse_count(record.cells["count"]) or 0
     return 0
-
-
-# What a database's client or Markdown draws around a table.
-RULE = re.compile(r"(?=.*[-=─]{3})[-+=|:─┼ ]++|\(\d+ \w+\)|\d+ rows? in set.*")
-_SEARCH = re.compile("search|such|recherch|busq|busca|ricerc|zoek|pesquis|sok|szuk")
-_WORDS = re.compile("keyword|term|quer|mots?cle|begriff|wort|palabra|parol[ae]|woord|palavra|ord|slow")
-_OTHER_REPORT = re.compile("result|risultat|ergebnis|wynik|engine|moteur|maschine|motor|[ck]ategor|pag[ei]|seite")
-_EVERYONE = re.compile(r"\b(?:all[ae]?|tous|todos|tutti|wszyscy)\b", re.IGNORECASE)
 
 
 class _Heading(NamedTuple):

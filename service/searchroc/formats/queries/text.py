@@ -95,7 +95,9 @@ def _reader_for(head: list[str], upload: Upload[Any]) -> Callable[[Upload[Any]],
 def _has_header(grid: list[list[str]], matcher: QueryMatcher) -> bool:
     """In a list, a line such as "search, rescue" names a column too; but the lines below it have no columns."""
     for row, layout, _ in headings(grid, matcher):
-        if len(layout.names) > 1 and not matcher.missing(layout):
+        # Beside a number and no other name, a word such as "text" is a query with its id or its count.
+        is_row = len(layout.fields) == 1 and any(map(str.isdecimal, layout.names)) and not matcher.is_sure(layout)
+        if len(layout.names) > 1 and not matcher.missing(layout) and not is_row:
             below = list(takewhile(any, grid[row + 1 : row + bounds.HEADER_ROWS]))
             if row == 0 or matcher.is_sure(layout):
                 if len(layout.fields) > 1 or len(grid) == 1 or _most(len(each) > 1 for each in below):
