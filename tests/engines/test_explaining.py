@@ -126,7 +126,7 @@ def test_explain_prints_a_short_table(library, stand_in):
 def test_another_engine_has_only_the_catalogue_to_tell(library, stand_in):
     stand_in.reply, command = hits("b1"), [library.server, "explain", library.name, stand_in.engine_file()]
     told = printed(*command, "soil reefs")
-    assert "title has soil; no field has reefs" in told
+    assert "title matches soil; nothing matches reefs" in told
     assert "gives no explanation" in told
     record = answer(*command, "soil reefs", "--record", "b2")["record"]
     assert (record["rank"], record["held"], record["catalogue"]["missing"]) == (None, None, ["soil"])

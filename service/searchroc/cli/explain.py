@@ -1,5 +1,6 @@
 """`searchroc explain`: why a query's results rank as they do, and why a record is not among them."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -138,7 +139,12 @@ def _ask(engine: "Engine", transport: "Transport", query: str, record: str | Non
         alone, bare = explaining.narrowed(engine, sought.id), explaining.narrowed(engine, sought.id, bare=True)
         own = explaining.explain(alone, transport, query, depth).parts
         sought.parts = own.get(sought.id, [])
-        sought.score = sum(part.score for part in sought.parts) if sought.id in own else None
+        score = sum(part.score for part in sought.parts)
+        if sought.score is None and sought.id in own:
+            sought.score = score
+        elif sought.score and not math.isclose(sought.score, score, rel_tol=1e-4):
+            # Alone it is the first result, and so gets a reranking that its real place may not.
+            sought.parts.append(ScorePart(field=OTHER, words="not reranked at this rank", score=sought.score - score))
         sought.filtered_out = sought.id not in own and bool(found_by(bare).documents)
         # Each word alone, since only the engine knows what its stemming and synonyms make of it.
         words = [word for word in dict.fromkeys(_WORD.findall(query)) if word not in ("AND", "OR", "NOT")]
@@ -189,8 +195,8 @@ def _standing(record: SoughtRecord, looked_at: int, hits: int) -> str:
 def _in_catalogue(match: RecordMatch | None) -> str:
     if match is None:
         return "The catalogue lacks this record."
-    places = [f"{field} has {', '.join(words)}" for field, words in match.fields.items()]
-    places += [f"no field has {', '.join(match.missing)}"] if match.missing else []
+    places = [f"{field} matches {', '.join(words)}" for field, words in match.fields.items()]
+    places += [f"nothing matches {', '.join(match.missing)}"] if match.missing else []
     return f"In the catalogue, {'; '.join(places) or 'no word of the query counts'}."
 
 

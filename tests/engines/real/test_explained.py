@@ -1,12 +1,16 @@
 """Explanations of real engines, against the scores that those give to simpler queries."""
 
 import json
+import re
+import shlex
 
 import pytest
 
 from searchroc.engines.asking import ask_one
 from searchroc.engines.engine import load_engine
 from tests.cli.running import answer, printed
+from tests.docs.transcripts import blocks, pattern_of
+from tests.engines.examples import EXAMPLES
 from tests.engines.stand_in import queries
 
 pytestmark = pytest.mark.big_engines
@@ -106,6 +110,26 @@ def test_each_of_solrs_parts_is_what_its_clause_scores_alone(explained, solr, tm
 def test_solrs_reranking_is_other(explained, solr, tmp_path):
     top = explained(solr_file(tmp_path, solr, rq="{!rerank reRankQuery=title_t:test}"), "sweat")["results"][0]
     assert [(part["field"], part["score"]) for part in top["parts"]] == [("other", pytest.approx(top["score"]))]
+
+
+def test_a_record_below_the_reranked_ones_keeps_its_real_score(explained, opensearch, tmp_path):
+    path = opensearch_file(
+        tmp_path, opensearch, query=TIED, rescore={"window_size": 3, "query": {"rescore_query": TIED}}
+    )
+    record, score = list(scores(path, "sweat").items())[40]
+    found = explained(path, "sweat", "--record", record)["record"]
+    assert [found["score"], sum(part["score"] for part in found["parts"])] == pytest.approx([score, score])
+
+
+def test_the_manual_follows_a_query_to_its_fix(sqlite_server, unjudged, solr, tmp_path):
+    path = solr_file(tmp_path, solr, qf="title_{form}^2 keywords_{form}", mm="100%")
+    path.write_text(path.read_text() + '[settings]\nform = { value = "t", choices = ["t", "txt_en"] }')
+    missed = answer(sqlite_server, "explain", unjudged.name, path, "sweat tests limitations")["diagnosis"]
+    assert (missed["cause"], missed["records"][0]["id"]) == ("missed", "811")
+    why, fix = blocks((EXAMPLES.parent / "fixing.md").read_text(encoding="utf-8"), "text")
+    for command, shown in (block.split("\n", 1) for block in (why, fix)):
+        told = printed(sqlite_server, "explain", unjudged.name, path, *shlex.split(command)[5:])
+        assert re.fullmatch(pattern_of(shown), told), told
 
 
 @pytest.fixture(params=["solr", "opensearch"])
