@@ -51,6 +51,13 @@ def area_of(ranking: Ranking, counts: Ints) -> float:
     return int(others @ (2 * relevant.cumsum() - relevant)) / (2 * pairs) if pairs else 0.5
 
 
+def area_of_values(relevant: Floats, others: Floats) -> float:
+    """The same from each report's dissimilarity. Sorting each class is several times quicker than ranking them all."""
+    relevant, others = np.sort(relevant), np.sort(others)
+    twice = sum(int(np.searchsorted(relevant, others, side).sum()) for side in ("left", "right"))
+    return twice / (2 * len(relevant) * len(others)) if len(relevant) and len(others) else 0.5
+
+
 def estimate_area(sample: Sample, ranking: Ranking) -> Area:
     """P(relevant is nearer) + P(tie)/2, with its variance. Needs reports of both classes."""
     placements = place(sample, ranking)

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from searchroc.analyses.measured import measured
+from searchroc.analyses.measured import to_dissimilarity
 from searchroc.analyses.roc.equivalence import degrees_of
 from searchroc.analyses.selection import Selected, select
 from searchroc.measures import AnyMeasure
 from searchroc.schemas.parameters import RecommendationParams
 from searchroc.service import Service
-from searchroc.stats.area import area_of
+from searchroc.stats.area import area_of, area_of_values
 from searchroc.stats.equivalence import group
-from searchroc.stats.measures import MEASURES
+from searchroc.stats.measures import MEASURES, Measure
+from searchroc.stats.sample import answers_in
 
 # Two measures can order nearly all pairs alike, and differ on the very pairs that matter.
 SAME_AREA_WITHIN = 0.02
@@ -22,8 +23,17 @@ def measures_beside(current: AnyMeasure) -> dict[str, AnyMeasure]:
 
 
 def areas_of(selected: Selected, measures: Iterable[AnyMeasure]) -> dict[str, float]:
-    under_each = (measured(selected, each) for each in measures)
-    return {each.measure.name: area_of(each.ranking, each.sample.counts) for each in under_each}
+    return {each.name: _area(selected, each) for each in measures}
+
+
+def _area(selected: Selected, measure: AnyMeasure) -> float:
+    if isinstance(measure, Measure):
+        return area_of(measure.rank(selected.cells), selected.by_cell.sizes)
+    values, relevant = (
+        to_dissimilarity(measure, selected.values(measure)),
+        answers_in(selected.column("query_slot")) == 1,
+    )
+    return area_of_values(values[relevant], values[~relevant])
 
 
 def groups_of(selected: Selected, tolerance: float) -> list[list[str]]:
