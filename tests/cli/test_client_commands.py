@@ -164,8 +164,8 @@ def test_the_summary_leads_with_the_engine_and_gives_no_rate_at_a_threshold_that
 
 def test_the_summary_of_nothing_shows_no_figure_and_says_why_once(sqlite_server, books):
     text = " ".join(printed(sqlite_server, "summary", books.name).split())
-    assert "ROC curve - -" in text and "Recommendation: insufficient data" in text
-    assert text.count("no scored reports") == 1
+    assert "Next: load the catalogue" in text and "ROC" not in text
+    assert text.count("no reports") == 1
 
 
 def on_a_terminal(*arguments):

@@ -53,6 +53,7 @@ def test_a_run_is_stored_with_its_empty_and_failed_queries_and_no_secret(library
     [only] = stored(library)
     assert f"Stored the run {only['id']} of live: 3 queries, 1 empty, 1 failed." in output
     assert "HTTP 400" in output
+    assert "c++" in library.server.http.get(output.split("See what fails, and why: ")[1].strip()).text
     figures = json.dumps(library.get(f"runs/{only['id']}"))
     assert "bad quote, Bearer ${ENGINE_KEY}" in figures and SECRET not in figures + output
     assert engine.requests[0].headers["Authorization"] == f"Bearer {SECRET}"

@@ -115,6 +115,22 @@ def test_the_steps_lead_from_the_catalogue_to_watching(sqlite_server):
     assert next_step() == "check" and headline(collection).startswith("Search has got worse")
 
 
+def test_the_demo_asks_for_the_judging_that_it_is_short_of(service):
+    [step] = [each for each in Collection(service, "demo").get("standing")["steps"] if each["name"] == "confirm"]
+    assert step["command"] == "searchroc compare demo popular live candidate" and step["text"].startswith("Judge")
+
+
+def test_a_loss_on_one_set_is_not_hidden_by_a_later_run_of_another(sqlite_server):
+    collection = with_known_items(sqlite_server)
+    post_run(collection, 40, hours_ago=2)
+    post_run(collection, 5, hours_ago=1, engine="tuned")
+    ok(collection.request("PUT", "query-sets/log", json={"queries": [{"query": "soil"}]}), 201)
+    for engine in ("live", "tuned"):
+        results = [{"query": "soil", "documents": [{"id": engine}]}]
+        ok(collection.request("POST", "query-sets/log/runs", json={"engine": engine, "results": results}), 201)
+    assert "“tuned” is worse than “live” on titles" in page_words(collection)
+
+
 def test_the_overview_leaves_the_slow_analyses_for_later(sqlite_server):
     collection = sqlite_server.new_collection().add(weeks((4, 6)))
     assert "Which measure" not in html_of(collection) and "/plots/" not in html_of(collection)

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
+from urllib.parse import urlencode
 
 import click
 from pydantic import TypeAdapter, ValidationError
@@ -285,6 +286,8 @@ def _show_figures(collection: str, run_id: str, options: dict[str, Any]) -> None
     for line in figure_lines(figures):
         say(line)
     say_notes(figures.notes)
+    page = {"query_set": figures.query_set, "run": figures.reference, "show": "empty" if figures.empty else "worst"}
+    say(f"See what fails, and why: {client.url}/collections/{collection}/engine?{urlencode(page)}#queries")
 
 
 def _write_run(

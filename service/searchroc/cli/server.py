@@ -71,12 +71,7 @@ def _welcome(service: Service, port: int) -> str:
     url = f"http://{host}:{port}"
     lines = [f"searchroc is at {url}", f"  dashboard     {url}/", f"  API explorer  {url}/docs"]
     if service.settings.demo:
-        curl = 'curl -H "Authorization: Bearer $KEY"' if service.keys.load().required else "curl"
-        lines += [
-            f"  search page   {url}/demo",
-            "The collection `demo` is simulated. Try:",
-            *(f"  {curl} {url}/v1/collections/demo/{route}" for route in ("auc", "error-rates", "recommendation")),
-        ]
+        lines += [f"  search page   {url}/demo", "The collection `demo` is simulated. The dashboard says what to try."]
     # No key is made here: whatever a service prints ends up in a log.
     if service.keys.load().required and not (service.settings.admin_key or list_keys(service.database)):
         lines += ["On this address every request needs a key. Make the first:", "  searchroc keys create --role admin"]

@@ -39,6 +39,9 @@ def summary(collection: str, as_json: bool, **options: Any) -> None:
         return
     _show_standing(standing, readers)
     say()
+    if not (area.sample.reports or area.sample.pending):
+        say("There are no reports in this selection, so there is no advice on measures.")
+        return
     say("Measures: how searchroc scores the reports. Nothing here changes your engine.")
     _show_sample(rates)
     say()

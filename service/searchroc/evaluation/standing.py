@@ -60,7 +60,7 @@ def standing(service: Service, name: str) -> Standing:
         "tune": _tune(
             name, trials, next((each for each in checks if each.latest and not each.latest.known_items), None)
         ),
-        "confirm": _confirm(service, collection, trials[0] if trials else None, main),
+        "confirm": _confirm(service, collection, [run for run in trials if run.engine == trials[0].engine], main),
         "watch": _watch(is_watched=len(days) > 1 and checks[0].status != "silent"),
     }
     steps = [
@@ -147,16 +147,23 @@ def _tune(name: str, trials: list[ScoredRun], on_topics: RunCheck | None) -> _Pr
     )
 
 
-def _confirm(service: Service, collection: CollectionRow, trial: ScoredRun | None, main: dict[str, str]) -> _Progress:
-    if trial is None:
+def _confirm(service: Service, collection: CollectionRow, trials: list[ScoredRun], main: dict[str, str]) -> _Progress:
+    """`trials` are one engine's. A loss on any set comes first, and then the sets that staff judge."""
+    if not trials:
         text = "Staff judge a sample of results, which shows whether the new settings are better."
         return False, text, ["compare", collection.name, "SET", "live", "tuned"]
-    params = RunComparisonParams(baseline=main[trial.query_set], candidate=trial.id)
-    compare = partial(compare_runs, service, collection.name, trial.query_set, params)
-    verdict = service.cache.remembered(("confirm", collection.name), (collection, params), lambda: compare().verdict)
-    text = _VERDICTS[verdict].format(new=trial.engine, old=params.baseline, set=trial.query_set)
-    words = ["compare", collection.name, trial.query_set, params.baseline, trial.engine]
+    verdicts = [(run, _verdict(service, collection, main[run.query_set], run)) for run in trials]
+    trial, verdict = min(verdicts, key=lambda pair: (pair[1] != "worse", bool(pair[0].known_items)))
+    text = _VERDICTS[verdict].format(new=trial.engine, old=main[trial.query_set], set=trial.query_set)
+    words = ["compare", collection.name, trial.query_set, main[trial.query_set], trial.engine]
     return verdict not in ("needs_judgements", "inconclusive"), text, words
+
+
+def _verdict(service: Service, collection: CollectionRow, baseline: str, trial: ScoredRun) -> str:
+    params = RunComparisonParams(baseline=baseline, candidate=trial.id)
+    compare = partial(compare_runs, service, collection.name, trial.query_set, params)
+    key = ("confirm", collection.name, trial.query_set)
+    return service.cache.remembered(key, (collection, params), lambda: compare().verdict)
 
 
 def _watch(*, is_watched: bool) -> _Progress:
