@@ -23,12 +23,11 @@ from searchroc.reports.erasure import apply_all_retention
 from searchroc.service import Service
 from searchroc.settings import Settings
 from searchroc.web.access import Gate
-from searchroc.web.bodies import Bodies
 from searchroc.web.context import Runtime
 from searchroc.web.metrics import Metrics
 from searchroc.web.observer import Observer
 from searchroc.web.problems import problem
-from searchroc.web.workload import Workload
+from searchroc.web.workload import Bodies, Workload
 
 logger = logging.getLogger(__name__)
 

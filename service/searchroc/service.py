@@ -16,7 +16,7 @@ from searchroc.settings import MEGABYTE, Settings
 from searchroc.stats.ranking import ENGINE_RANK, StoredScore
 from searchroc.storage import collections, searches
 from searchroc.storage.cache import MemoryCache, Sized
-from searchroc.storage.column_reader import Gap, gap_between
+from searchroc.storage.columns import Gap, gap_between
 from searchroc.storage.database import Database
 from searchroc.storage.group_commit import GroupWriter
 from searchroc.storage.migrate import migrate, stored_revision

@@ -12,7 +12,7 @@ import pytest
 
 from searchroc.cli.watch import watch
 from searchroc.cli.watcher import Watcher
-from searchroc.engines.watch_file import load_watch_file
+from searchroc.engines.watching import load_watch_file
 from tests.cli.running import printed, run
 from tests.cli.watching import TOKEN, receiving, watch_table
 from tests.client.relay import closed_port

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from searchroc.demo.simulation import SAMPLE_QUERIES
+from searchroc.demo.catalogue import SAMPLE_QUERIES
 from searchroc.engines.asking import ask_all
 from searchroc.engines.engine import load_engine
 from tests.cli.running import answer

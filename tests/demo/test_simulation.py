@@ -9,8 +9,8 @@ import pytest
 import Stemmer
 from sklearn.metrics import roc_auc_score
 
-from searchroc.demo.simulation import SAMPLE_QUERIES, simulate
-from searchroc.demo.topics import UNANSWERABLE_QUERIES
+from searchroc.demo.catalogue import SAMPLE_QUERIES, UNANSWERABLE_QUERIES
+from searchroc.demo.simulation import simulate
 
 NOW = datetime(2025, 3, 12, 9, 30, tzinfo=UTC)
 FUNCTION_WORDS = {"a", "an", "and", "for", "from", "in", "of", "on", "the", "with"}

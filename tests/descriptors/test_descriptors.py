@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from searchroc.descriptors.analyzers import ANALYZER_NAMES, find_analyzer
-from searchroc.descriptors.plain import words
+from searchroc.descriptors.folding import words
 from searchroc.descriptors.space import Space
 from searchroc.descriptors.unicode_rules import FUNCTION_WORDS
 from searchroc.errors import InvalidInput

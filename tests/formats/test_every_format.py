@@ -8,8 +8,8 @@ from typing import get_args
 import pytest
 
 from searchroc.errors import InvalidInput, TooLarge
-from searchroc.formats.preview import PREVIEW_RECORDS
 from searchroc.formats.readers import FORMATS
+from searchroc.formats.reading import PREVIEW_RECORDS
 from searchroc.schemas.files import DocumentFormat, ReportFormat
 from tests.formats.marc.samples import FORMS, made, record
 from tests.formats.samples import (

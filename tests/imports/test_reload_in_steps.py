@@ -16,8 +16,7 @@ from searchroc.schemas.files import DocumentImportOptions
 from searchroc.service import Service
 from searchroc.settings import Settings
 from searchroc.storage import collections, leftovers
-from searchroc.storage.catalogue_sides import in_spare
-from searchroc.storage.documents import all_contents
+from searchroc.storage.documents import all_contents, in_standby
 from searchroc.storage.imports import begin_draft, has_draft
 from searchroc.storage.leftovers import drop_leftovers
 from searchroc.storage.rows import now_micros
@@ -52,9 +51,11 @@ def sweep(service, collection):
     drop_leftovers(service.database, row)
 
 
-def spare_size(service, collection):
+def standby_size(service, collection):
     with service.database.reading() as connection:
-        return connection.scalar(select(func.count()).where(in_spare(collections.find(connection, collection.name).id)))
+        return connection.scalar(
+            select(func.count()).where(in_standby(collections.find(connection, collection.name).id))
+        )
 
 
 @pytest.fixture(params=["in place", "by switch"])
@@ -174,14 +175,15 @@ def test_a_reload_that_dies_shows_nowhere_and_its_copies_go(books, reload, servi
     refused(books.request("DELETE", f"imports/{draft}"), 404)
     apply_all_retention(service)
     with service.database.reading() as connection:
-        assert connection.scalar(copies) == spare_size(service, books) == 0
+        assert connection.scalar(copies) == standby_size(service, books) == 0
 
 
 def test_a_sweep_between_the_steps_spares_what_the_reload_wrote(books, reload, service):
     before = titles(books)
     summary = reload(lambda: sweep(service, books))
     sweep(service, books)
-    assert titles(books) == [None] * 5 + [f"new {number}" for number in range(5, 30)] and not spare_size(service, books)
+    assert titles(books) == [None] * 5 + [f"new {number}" for number in range(5, 30)]
+    assert not standby_size(service, books)
     ok(books.request("DELETE", f"imports/{summary.import_id}"))
     assert titles(books) == before
 

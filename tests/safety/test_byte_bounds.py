@@ -109,7 +109,7 @@ def test_large_bodies_are_bounded_and_free_their_places(small_server):
 
 
 def test_a_queue_keeps_within_its_room_and_its_order():
-    from searchroc.web.bodies import ByteQueue
+    from searchroc.web.workload import ByteQueue
 
     inside, seen = [], []
 

@@ -10,7 +10,7 @@ import pytest
 
 from searchroc import limits
 from searchroc.errors import Busy, LimitExceeded
-from searchroc.evaluation.runs import Answers
+from searchroc.evaluation.runs import RunBuilder
 from searchroc.schemas.runs import QueryResult
 from searchroc.settings import MEGABYTE
 from searchroc.storage.group_commit import GroupWriter
@@ -149,7 +149,7 @@ def test_a_filter_takes_so_many_spellings_of_its_query(sqlite_server):
 def test_a_run_takes_so_many_results(monkeypatch):
     monkeypatch.setattr(limits, "RUN_RESULTS", 2)
     queries = [QueryRow(query, None, None, None, None) for query in ("rice", "soil")]
-    answers = Answers(SimpleNamespace(name="s", size=2), queries)
+    answers = RunBuilder(SimpleNamespace(name="s", size=2), queries)
     answers.add_results([QueryResult(**ranked("rice", "b1", "b2"))])
     with pytest.raises(LimitExceeded, match="limit of 2 results"):
         answers.add_results([QueryResult(**ranked("soil", "b1"))])

@@ -8,7 +8,7 @@ from fastapi.responses import StreamingResponse
 from searchroc.api.transfers import received_files, upload_schema
 from searchroc.imports.documents import import_document_file
 from searchroc.imports.reports import import_report_file
-from searchroc.reports import export
+from searchroc.reports import records
 from searchroc.schemas.files import DocumentImportOptions, ExportOptions, ImportSummary, ReportImportOptions
 from searchroc.web.context import RequestContext
 from searchroc.web.routing import example, guarded_router, needs
@@ -62,5 +62,5 @@ def export_reports(name: str, params: Annotated[ExportOptions, Query()], request
     media_type, extension = _EXPORTS[params.format]
     headers = {"Content-Disposition": f'attachment; filename="{name}.{extension}"'}
     return StreamingResponse(
-        export.export_reports(request.service, name, params), headers=headers, media_type=media_type
+        records.export_reports(request.service, name, params), headers=headers, media_type=media_type
     )

@@ -11,8 +11,8 @@ from starlette.datastructures import FormData, UploadFile
 from searchroc.errors import InvalidInput, suggestion
 from searchroc.schemas.base import Note
 from searchroc.settings import MEGABYTE
-from searchroc.web.bodies import keeping_on_disk
 from searchroc.web.context import RequestContext
+from searchroc.web.workload import keeping_on_disk
 
 
 def upload_schema(*extra_parts: str) -> dict[str, Any]:

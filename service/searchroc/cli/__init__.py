@@ -11,21 +11,7 @@ import click
 from click.exceptions import NoArgsIsHelpError
 
 from searchroc import __version__
-from searchroc.cli import (
-    administration,
-    check,
-    compare,
-    explain,
-    loading,
-    queries,
-    run,
-    runs,
-    scores,
-    summary,
-    tune,
-    undoing,
-    watch,
-)
+from searchroc.cli import administration, check, explain, loading, queries, run, runs, scores, summary, tune, watch
 from searchroc.cli.calling import UNKNOWN
 from searchroc.cli.printing import printable
 from searchroc.errors import DatabaseUnavailable, SearchrocError
@@ -68,8 +54,8 @@ _COMMANDS = [
     administration.keys,
     administration.backup,
     check.check,
-    compare.compare,
-    compare.to_judge,
+    check.compare,
+    check.to_judge,
     explain.explain,
     loading.create,
     loading.import_reports,
@@ -85,10 +71,10 @@ _COMMANDS = [
     scores.scores,
     summary.summary,
     tune.tune,
-    undoing.list_imports,
-    undoing.undo,
-    undoing.list_reports,
-    undoing.erase,
+    loading.list_imports,
+    loading.undo,
+    loading.list_reports,
+    loading.erase,
     watch.watch,
 ]
 

@@ -19,7 +19,7 @@ from searchroc.errors import InvalidInput
 
 if TYPE_CHECKING:
     from searchroc.cli.watcher import Watcher
-    from searchroc.engines.watch_file import WatchFile
+    from searchroc.engines.watching import WatchFile
 
 _LOOK_SECONDS = 60
 
@@ -59,7 +59,7 @@ def watch(
     It sends a message when the status changes, and a reminder each week while a fault lasts.
     """
     from searchroc.cli.watcher import Watcher
-    from searchroc.engines.watch_file import load_watch_file
+    from searchroc.engines.watching import load_watch_file
 
     files = [file for path in _files_in(target) if (file := load_watch_file(path))]
     if not files and (once or test_notification or not target.is_dir()):
@@ -99,7 +99,7 @@ def _started(work: Callable[[], object]) -> threading.Thread:
 
 def _keep_watching(target: Path, watchers: list["Watcher"], new_watcher: Callable[["WatchFile"], "Watcher"]) -> None:
     """Until the process is stopped. A file that is put into the folder later is taken up."""
-    from searchroc.engines.watch_file import load_watch_file
+    from searchroc.engines.watching import load_watch_file
 
     def follow(watcher: "Watcher") -> threading.Thread:
         return _started(lambda: watcher.keep_to_schedule(lambda: watcher.file.path in _files_in(target)))

@@ -17,8 +17,7 @@ from searchroc.cli.calling import connected
 from searchroc.cli.loading import file_errors
 from searchroc.cli.printing import say
 from searchroc.cli.run import OutageStored, store_run
-from searchroc.engines.messages import Finding, WatchState
-from searchroc.engines.watch_file import WatchFile, load_watch_file
+from searchroc.engines.watching import Finding, WatchFile, WatchState, load_watch_file
 from searchroc.errors import InvalidInput, SearchrocError
 
 _LOOK_SECONDS = 60  # also how soon an edit of the file takes effect

@@ -27,10 +27,10 @@ from searchroc.errors import DatabaseUnavailable, Forbidden, InvalidInput, Searc
 from searchroc.schemas.base import field_names
 from searchroc.settings import MEGABYTE
 from searchroc.web.access import Need
-from searchroc.web.bodies import keeping_on_disk
 from searchroc.web.context import RequestContext
 from searchroc.web.problems import status_of
 from searchroc.web.routing import needs
+from searchroc.web.workload import keeping_on_disk
 
 _MOST_FIELDS, _MOST_FILES = 100, 5
 # Browsers read "//host" and "/\host" as another site, and drop tabs and line breaks before they do.

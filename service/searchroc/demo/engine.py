@@ -13,7 +13,7 @@ from pydantic import Field
 from sqlalchemy import Connection
 
 from searchroc.access.keys import DEMO_COLLECTION
-from searchroc.demo.topics import DISCIPLINES
+from searchroc.demo.catalogue import DISCIPLINES
 from searchroc.errors import NotFound
 from searchroc.schemas.base import Input, Output, Proportion
 from searchroc.schemas.documents import Document, Record

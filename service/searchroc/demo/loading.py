@@ -101,7 +101,7 @@ def _load_runs(service: Service, simulation: Simulation, now: datetime) -> list[
     put_query_set(service, DEMO_COLLECTION, LOGGED_SET, NewQuerySet(queries=logged))
     make_known_items(service, DEMO_COLLECTION, KNOWN_ITEM_SET, KnownItemOptions(size=_KNOWN_ITEMS))
 
-    def post_runs(set_name: str, latest_id: str | None = None) -> staff.Answers:
+    def post_runs(set_name: str, latest_id: str | None = None) -> staff.Findings:
         answers = staff.ask(engine, [each.query for each in read_query_set(service, DEMO_COLLECTION, set_name).queries])
         for run in staff.simulate_runs(answers, now, random, latest_id):
             post_run(service, DEMO_COLLECTION, set_name, run)

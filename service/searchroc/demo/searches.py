@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from random import Random
 
-from searchroc.demo.topics import UNANSWERABLE_QUERIES
+from searchroc.demo.catalogue import UNANSWERABLE_QUERIES
 from searchroc.formats.queries.searches import Search
 
 LOGGED_DAYS = 180

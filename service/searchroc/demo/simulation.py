@@ -12,8 +12,15 @@ from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from random import Random
 
-from searchroc.demo.catalogue import Holding, choose_wording, simulate_catalogue
-from searchroc.demo.topics import DISCIPLINES, SAMPLE_QUERIES, UNANSWERABLE_QUERIES, Concept, Discipline
+from searchroc.demo.catalogue import (
+    DISCIPLINES,
+    UNANSWERABLE_QUERIES,
+    Concept,
+    Discipline,
+    Holding,
+    choose_wording,
+    simulate_catalogue,
+)
 from searchroc.schemas.documents import Document
 from searchroc.schemas.reports import Report
 
@@ -122,8 +129,6 @@ def affinity_of(need: Need, holding: Holding) -> float:
         coverage *= 0.78 if need.setting else 0.9
     return coverage
 
-
-__all__ = ["SAMPLE_QUERIES", "Simulation", "simulate"]
 
 DOCUMENTS = 31_000
 DAYS = 320

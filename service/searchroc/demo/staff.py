@@ -19,7 +19,7 @@ _DEPTH = 20
 _TIMEOUT_CHANCE = 0.002
 _LEAST_AFFINITY_BY_GRADE = (0.5, 0.72, 0.9)
 
-Answers = dict[str, dict[str, Found]]
+Findings = dict[str, dict[str, Found]]
 """For each configuration, what it finds for each query of a set, in the set's order."""
 
 
@@ -33,14 +33,14 @@ def simulate_log(asked_by_readers: set[str], random: Random) -> dict[str, Need]:
     return needs
 
 
-def ask(engine: SearchEngine, queries: Sequence[str]) -> Answers:
+def ask(engine: SearchEngine, queries: Sequence[str]) -> Findings:
     return {
         name: {query: engine.search(query, configuration, _DEPTH) for query in queries}
         for name, configuration in CONFIGURATIONS.items()
     }
 
 
-def simulate_runs(answers: Answers, now: datetime, random: Random, latest_id: str | None) -> Iterator[NewRun]:
+def simulate_runs(answers: Findings, now: datetime, random: Random, latest_id: str | None) -> Iterator[NewRun]:
     """The live engine's for each night, of which three found it broken, and the candidate's for the last."""
     last_night = (now - timedelta(hours=3)).replace(hour=3, minute=0, second=0, microsecond=0)
 
@@ -68,7 +68,7 @@ def _result(query: str, found: Found, timeout_chance: float, random: Random) -> 
 
 
 def simulate_judgements(
-    needs: dict[str, Need], answers: Answers, catalogue: Sequence[Holding], now: datetime, random: Random
+    needs: dict[str, Need], answers: Findings, catalogue: Sequence[Holding], now: datetime, random: Random
 ) -> Iterator[Report]:
     """The first page of both configurations, for the first queries in the set's order."""
     holdings = {each.id: each for each in catalogue}

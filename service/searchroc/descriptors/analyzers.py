@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import Stemmer
 
-from searchroc.descriptors.plain import fold, words
+from searchroc.descriptors.folding import fold, words
 from searchroc.descriptors.unicode_rules import FUNCTION_WORDS, UnicodeAnalyzer
 from searchroc.errors import InvalidInput, suggestion
 

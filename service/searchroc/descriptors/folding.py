@@ -1,14 +1,41 @@
-"""Makes the spellings of one word equal, as Lucene's ICU folding does: case, accents and compatibility forms.
+"""Makes the spellings of one word equal, as Lucene's ICU folding does, or more simply for `plain` and `keyword`.
 
 Unlike Lucene it keeps the marks that make another letter and that readers do type: those of Japanese, Thai
 and the scripts of India, and the breve of Cyrillic й.
 """
 
 import unicodedata
+from collections.abc import Callable
+from itertools import groupby
+from typing import TypeVar
 
 from anyascii import anyascii
 
-from searchroc.descriptors.memo import translation
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+_MOST_ENTRIES = 100_000
+_LONGEST_KEY = 40
+
+
+class Memo(dict[Key, Value]):
+    def __init__(self, rule: Callable[[Key], Value]) -> None:
+        super().__init__()
+        self._rule = rule
+
+    def __missing__(self, key: Key) -> Value:
+        value = self._rule(key)
+        if len(self) >= _MOST_ENTRIES:
+            self.clear()
+        if not isinstance(key, str) or len(key) <= _LONGEST_KEY:
+            self[key] = value
+        return value
+
+
+def translation(rule: Callable[[str], str]) -> Memo[int, str]:
+    """A table for str.translate that is filled as characters are met."""
+    return Memo(lambda code: rule(chr(code)))
+
 
 _OPTIONAL_MARKS = ("COMBINING", "HEBREW", "ARABIC", "SYRIAC", "VARIATION")
 _KANA_MARKS = "\u3099\u309a"
@@ -77,3 +104,35 @@ def lower_case(word: str, language: str | None) -> str:
 def without_accents(word: str) -> str:
     """Of a word in lower case."""
     return word if word.isascii() else composed(word.translate(_BARE))
+
+
+def _fold_character(character: str) -> str:
+    category = unicodedata.category(character)
+    # Before decomposing, or ™ would join its word as the letters "tm". C++ and $ keep their signs.
+    if category[0] == "S" and not character.isascii():
+        return " "
+    decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+    return "".join(part for part in decomposed if not "\u0300" <= part <= "\u036f")
+
+
+_FOLDED = translation(_fold_character)
+_WORD_CHARACTERS = translation(lambda each: each if unicodedata.category(each)[0] in "LNM" else " ")
+_ASCII_WORDS = bytes(ord(chr(code).lower() if chr(code).isalnum() else " ") for code in range(128)) + bytes(128)
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    folded = text.translate(_FOLDED)
+    if unicodedata.is_normalized("NFKD", folded):
+        return folded
+    # The remaining marks go in canonical order. `normalize` would take quadratic time over a long run of them.
+    runs = groupby(folded, key=lambda each: unicodedata.combining(each) > 0)
+    return "".join(mark for _, run in runs for mark in sorted(run, key=unicodedata.combining))
+
+
+def words(text: str) -> list[str]:
+    """Folded runs of letters, digits and marks."""
+    if text.isascii():
+        return text.encode().translate(_ASCII_WORDS).decode().split()
+    return fold(text).translate(_WORD_CHARACTERS).split()

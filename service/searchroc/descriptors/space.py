@@ -5,7 +5,7 @@ from typing import Any
 
 from searchroc import limits
 from searchroc.descriptors.analyzers import builds_on_unicode, find_analyzer
-from searchroc.descriptors.plain import words
+from searchroc.descriptors.folding import words
 from searchroc.descriptors.tokens import has_wildcard_or_range, wanted_words, without_markup
 from searchroc.descriptors.unicode_rules import FUNCTION_WORDS, UnicodeAnalyzer
 from searchroc.errors import Fault, InvalidInput, LimitExceeded

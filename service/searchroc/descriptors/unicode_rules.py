@@ -10,8 +10,7 @@ from itertools import chain
 
 import Stemmer
 
-from searchroc.descriptors.folding import lower_case, without_accents
-from searchroc.descriptors.memo import Memo
+from searchroc.descriptors.folding import Memo, lower_case, without_accents
 from searchroc.descriptors.tokens import without_markup, words_in
 
 # These stemmers know an ending only with its accents, so they are put back: informacoes joins informação.

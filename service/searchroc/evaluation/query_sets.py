@@ -25,7 +25,7 @@ from searchroc.schemas.query_sets import (
     Skip,
 )
 from searchroc.service import Service
-from searchroc.storage import collections, imports, query_sets, repeats, runs
+from searchroc.storage import collections, earlier_versions, imports, query_sets, runs
 from searchroc.storage.query_sets import QueryRow, SetRow
 from searchroc.storage.rows import CollectionRow, from_micros
 from searchroc.wording import counted
@@ -207,7 +207,7 @@ def _store(
     entry = imports.begin(connection, collection, "query_set", None, query_set=set_name, **source)
     old = query_sets.find_if_any(connection, collection, set_name)
     if queries is None:
-        repeats.note_repeated_set(connection, entry, query_sets.find(connection, collection, set_name))
+        earlier_versions.note_repeated_set(connection, entry, query_sets.find(connection, collection, set_name))
         return entry.id
     if old:
         query_sets.set_replaced_by(connection, old, entry.id)

@@ -6,12 +6,11 @@ from pydantic import ValidationError
 
 from searchroc.access.keys import LOCAL_OPERATOR, Caller
 from searchroc.errors import Fault, InvalidInput
-from searchroc.evaluation.runs import Answers, load_set, store_run, time_of_run
-from searchroc.formats.json_runs import JsonRun
+from searchroc.evaluation.runs import RunBuilder, load_set, store_run, time_of_run
+from searchroc.formats.json_records import JsonRun
 from searchroc.formats.reading import shown
-from searchroc.formats.text import TextFile
 from searchroc.formats.trec.runs import trec_rankings
-from searchroc.formats.upload import Upload
+from searchroc.formats.upload import TextFile, Upload
 from searchroc.schemas.runs import NewRun, RankingPreview, RunImportOptions, RunImportSummary
 from searchroc.service import Service
 from searchroc.settings import MEGABYTE
@@ -31,7 +30,7 @@ def import_run_file(
     caller: Caller = LOCAL_OPERATOR,
 ) -> RunImportSummary:
     query_set, queries = load_set(service, name, set_name)
-    answers = Answers(query_set, queries, skip_unknown=options.unknown_queries == "skip")
+    answers = RunBuilder(query_set, queries, skip_unknown=options.unknown_queries == "skip")
     upload = Upload(file, options, service.settings.max_file_mb * MEGABYTE)
     text = upload.text
     is_json = text.head().lstrip().startswith("{")
@@ -61,13 +60,13 @@ def import_run_file(
     )
 
 
-def _read_json(text: TextFile, answers: Answers, given: dict[str, Any]) -> NewRun:
+def _read_json(text: TextFile, answers: RunBuilder, given: dict[str, Any]) -> NewRun:
     run = JsonRun(text)
     answers.add_results(run.results())
     return run.heading(**given)
 
 
-def _read_trec(text: TextFile, answers: Answers, queries: list[QueryRow], given: dict[str, Any]) -> NewRun:
+def _read_trec(text: TextFile, answers: RunBuilder, queries: list[QueryRow], given: dict[str, Any]) -> NewRun:
     tag, rankings = trec_rankings(text)
     if not any(query.query_id for query in queries):
         raise InvalidInput(

@@ -33,7 +33,7 @@ from searchroc.wording import counted
 _PREVIEWED = 5
 
 
-class Answers:
+class RunBuilder:
     def __init__(self, query_set: SetRow, queries: list[QueryRow], *, skip_unknown: bool = False) -> None:
         self.query_set = query_set
         self.packer = RunPacker(query_set.size)
@@ -103,7 +103,7 @@ def _as_answer(result: QueryResult) -> Answer:
 
 
 def post_run(service: Service, name: str, set_name: str, new: NewRun, caller: Caller = LOCAL_OPERATOR) -> RunReceipt:
-    answers = Answers(*load_set(service, name, set_name))
+    answers = RunBuilder(*load_set(service, name, set_name))
     answers.add_results(new.results)
     notes, packed = answers.finish(), answers.packer.packed()
     run, import_id = store_run(service, name, answers.query_set, packed, new, key_id=caller.key_id, format="json")

@@ -1,4 +1,4 @@
-"""Values from JSON Lines, or one at a time from a JSON document."""
+"""Values from JSON Lines or a JSON document, and a run's results, one at a time so that they take little memory."""
 
 import re
 from collections.abc import Container, Iterator
@@ -6,18 +6,20 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import ijson  # type: ignore[import-untyped]
+from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from searchroc import limits
-from searchroc.errors import Fault, InvalidInput
+from searchroc.errors import Fault, InvalidInput, suggestion
 from searchroc.formats import bounds
 from searchroc.formats.reading import Reading, Rows, listed, shown
 from searchroc.formats.tables.headers import Layout, Matcher
-from searchroc.formats.text import BLOCK, TextFile, too_long
-from searchroc.formats.upload import Upload
+from searchroc.formats.upload import BLOCK, TextFile, Upload, too_long
+from searchroc.schemas.problems import explain
+from searchroc.schemas.runs import NewRun, QueryResult, RunDocument
 
 DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 # Two common slips that ijson refuses: Python's NaN as a key's value, and a comma before the last bracket.
@@ -146,3 +148,58 @@ class ObjectReader:
         reading.columns, reading.ignored_columns = self._columns, list(self._ignored)
         if self._ignored:
             reading.note("ignored_columns", f"These keys were left out: {listed(self._ignored)}.")
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_MOST_EVENTS = 20 * limits.RUN_DEPTH  # twice what the longest valid result has
+_NAMES = [*NewRun.model_fields, *QueryResult.model_fields, *RunDocument.__annotations__]
+
+
+class JsonRun:
+    def __init__(self, text: TextFile) -> None:
+        blocks = ijson.from_iter(block.encode() for block in text.blocks())
+        self._events = ijson.basic_parse(blocks, use_float=True)
+        self._fields: dict[str, object] = {}
+
+    def results(self) -> Iterator[QueryResult]:
+        try:
+            for event, key in self._events:
+                if event == "map_key":
+                    yield from self._under(key)
+        except (ijson.JSONError, UnicodeError):
+            raise InvalidInput("The JSON is broken or cut short. A run is one object, with its `results`.") from None
+
+    def heading(self, **overrides: object) -> NewRun:
+        """The run's other fields, once its results have been read."""
+        return _validated(NewRun, self._fields | overrides, "")
+
+    def _under(self, key: str) -> Iterator[QueryResult]:
+        if key not in NewRun.model_fields:
+            raise InvalidInput.at(shown(key), f"unknown name. {suggestion(key, NewRun.model_fields)}")
+        first = next(self._events)
+        if key != "results" or first[0] != "start_array":
+            self._fields[key] = self._value(first, key)
+            return
+        self._fields[key] = []
+        for number, start in enumerate(self._events):
+            if start[0] == "end_array":
+                return
+            yield _validated(QueryResult, self._value(start, f"results[{number}]"), f"results[{number}]")
+
+    def _value(self, first: tuple[str, Any], place: str) -> object:
+        builder, depth, event = ijson.ObjectBuilder(), 0, first
+        for _ in range(_MOST_EVENTS):
+            builder.event(*event)
+            if not (depth := depth + DEPTH_CHANGE.get(event[0], 0)):
+                return builder.value
+            event = next(self._events)
+        raise InvalidInput.at(place, f"it is too large; the limit is {limits.RUN_DEPTH:,} documents for a query")
+
+
+def _validated(model: type[Model], value: object, place: str) -> Model:
+    try:
+        return model.model_validate(value)
+    except ValidationError as error:
+        fault = explain(error.errors(include_url=False)[0], _NAMES)
+        raise InvalidInput.at(".".join(filter(None, [place, fault.field])), fault.message) from None

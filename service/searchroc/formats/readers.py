@@ -6,21 +6,19 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from searchroc.errors import InvalidInput
-from searchroc.formats.catalogue.dublin_core import dublin_core_documents
-from searchroc.formats.catalogue.tables import json_documents, noting_missing_words, table_documents
+from searchroc.formats.catalogue import dublin_core_documents, json_documents, noting_missing_words, table_documents
 from searchroc.formats.marc.binary import binary_marc_documents
 from searchroc.formats.marc.text_forms import marc_json_documents, marcxml_documents, mrk_documents
-from searchroc.formats.preview import previewed
 from searchroc.formats.queries.columns import Records
 from searchroc.formats.queries.logs import ACCESS_LINE, SOLR_LINE, log_records
 from searchroc.formats.queries.records import json_records, queries_from, searched_words
 from searchroc.formats.queries.tables import table_records
 from searchroc.formats.queries.text import listed_records, text_records
-from searchroc.formats.reading import Reading, Rows, numbered_by_record
+from searchroc.formats.reading import Reading, Rows, numbered_by_record, previewed
 from searchroc.formats.reports.json import json_reports, opensearch_reports, quepid_json_reports, rre_reports
 from searchroc.formats.reports.relevance import noting_clicks
 from searchroc.formats.reports.tables import table_reports
-from searchroc.formats.trec.reading import trec_reports
+from searchroc.formats.trec.qrels import trec_reports
 from searchroc.formats.trec.topics import topic_records
 from searchroc.formats.upload import Upload
 from searchroc.schemas.documents import Document

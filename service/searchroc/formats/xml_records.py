@@ -14,8 +14,7 @@ from defusedxml.expatreader import create_parser
 from searchroc.errors import InvalidInput
 from searchroc.formats import bounds
 from searchroc.formats.reading import Reading, shown
-from searchroc.formats.text import too_long
-from searchroc.formats.upload import Upload
+from searchroc.formats.upload import Upload, too_long
 
 T = TypeVar("T")
 

@@ -20,22 +20,22 @@ from searchroc.schemas.documents import Document
 from searchroc.schemas.files import DocumentImportOptions, ImportSummary
 from searchroc.service import Service
 from searchroc.settings import MEGABYTE
-from searchroc.storage import catalogue_sides, collections, documents, earlier_versions, imports, reports
+from searchroc.storage import collections, documents, earlier_versions, imports, reports
 from searchroc.storage.bulk import chunks_of_text
 from searchroc.storage.database import Database
 from searchroc.storage.imports import ImportRow
 from searchroc.storage.leftovers import Steps
 from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import CollectionRow
-from searchroc.storage.staged_documents import (
+from searchroc.storage.staging import (
     DOCUMENT_TABLES,
     Changes,
     StagedDocuments,
     keeping_earlier_versions,
     noting_removals,
-    writing_the_spare,
+    staging_connection,
+    writing_the_standby,
 )
-from searchroc.storage.staging import staging_connection
 from searchroc.wording import counted
 
 MOST_CHANGES_IN_PLACE = 100_000  # about a second's writing; for more, a whole new catalogue is written beside the old
@@ -71,20 +71,20 @@ class CatalogueMerge:
                 if draft:
                     self._prepare(compared, draft, by_switch)
                 with self.database.writing(self.connection):
-                    ledger = ReportWriter(self.connection, self.as_read.name)
-                    if self._still_holds(compared, draft, ledger.collection):
-                        entry = tally.begin_writing(ledger, self.as_read, "documents", draft, **described)
+                    writer = ReportWriter(self.connection, self.as_read.name)
+                    if self._still_holds(compared, draft, writer.collection):
+                        entry = tally.begin_writing(writer, self.as_read, "documents", draft, **described)
                         repeats.store(entry)
-                        tally.scored = self._finish(ledger, entry, changes, space, by_switch=by_switch)
+                        tally.scored = self._finish(writer, entry, changes, space, by_switch=by_switch)
                         return changes
         with self.database.writing(self.connection):
-            ledger = ReportWriter(self.connection, self.as_read.name)
-            entry = tally.begin_writing(ledger, self.as_read, "documents", None, **described)
+            writer = ReportWriter(self.connection, self.as_read.name)
+            entry = tally.begin_writing(writer, self.as_read, "documents", None, **described)
             changes = self._find_changes()
-            self.staged.repeats(ledger.collection, changes).store(entry)
+            self.staged.repeats(writer.collection, changes).store(entry)
             for write in (keeping_earlier_versions(entry), noting_removals(entry)):
                 self.connection.execute(write.at_once())
-            tally.scored = self._finish(ledger, entry, changes, space, by_switch=False)
+            tally.scored = self._finish(writer, entry, changes, space, by_switch=False)
             return changes
 
     def _find_changes(self) -> Changes:
@@ -113,8 +113,8 @@ class CatalogueMerge:
             return self._still_holds(compared, draft, collections.find(connection, compared.name, lock=True))
 
         steps = Steps(self.database, self.connection, is_wanted)
-        spare = writing_the_spare(draft) if by_switch else []
-        for write in (keeping_earlier_versions(draft), noting_removals(draft), *spare):
+        standby = writing_the_standby(draft) if by_switch else []
+        for write in (keeping_earlier_versions(draft), noting_removals(draft), *standby):
             if not steps.run(write):
                 break
 
@@ -125,20 +125,20 @@ class CatalogueMerge:
         return is_unchanged and (draft is None or imports.renew_draft(self.connection, draft))
 
     def _finish(
-        self, ledger: ReportWriter, entry: ImportRow, changes: Changes, space: Space, *, by_switch: bool
+        self, writer: ReportWriter, entry: ImportRow, changes: Changes, space: Space, *, by_switch: bool
     ) -> int:
         """Gives the number of pending reports that it scored."""
-        connection, collection, scored = self.connection, ledger.collection, 0
+        connection, collection, scored = self.connection, writer.collection, 0
         if any(changes):
             if by_switch:
-                catalogue_sides.switch(connection, collection)
+                collections.change(connection, collection, catalogue_side=-collection.catalogue_side)
             else:
                 self.staged.apply(entry, changes)
             documents.record_change(connection, collection, added=changes.created - changes.removed)
             earlier_versions.note_scorable(connection, collection.id)
-            scored = score_pending(ledger, space)
+            scored = score_pending(writer, space)
         imports.change(connection, entry, **changes._asdict())
-        ledger.finish()
+        writer.finish()
         return scored
 
 

@@ -24,8 +24,15 @@ from searchroc.imports.notes import (
 from searchroc.imports.row_ids import derived_ids, scoped_id
 from searchroc.imports.tally import Tally
 from searchroc.reports.erasure import retention_cutoff
-from searchroc.reports.origins import was_migrated, with_max_grade
-from searchroc.reports.scoring import as_replacement_of, catalogue_for, differences, score_report, syntax_notes
+from searchroc.reports.scoring import (
+    as_replacement_of,
+    catalogue_for,
+    differences,
+    score_report,
+    syntax_notes,
+    was_migrated,
+    with_max_grade,
+)
 from searchroc.schemas.files import ImportSummary, ReportImportOptions
 from searchroc.schemas.reports import Report
 from searchroc.service import Service
@@ -104,12 +111,12 @@ def import_reports(
             tally.pending = remaining.pending - replacements.keep_their_document
         else:
             with service.database.writing(connection):
-                ledger = ReportWriter(connection, name)
-                entry = tally.begin_writing(ledger, collection, "reports", format=reading.format, label=options.label)
+                writer = ReportWriter(connection, name)
+                entry = tally.begin_writing(writer, collection, "reports", format=reading.format, label=options.label)
                 repeats.store(entry)
-                may_replace = replacements.count or ledger.collection.revision != collection.revision
-                replaced = _replace_stored(ledger, entry, staged, max_grade, tally) if may_replace else 0
-                _add_new_rows(ledger, entry, staged, collection, space, max_grade, tally)
+                may_replace = replacements.count or writer.collection.revision != collection.revision
+                replaced = _replace_stored(writer, entry, staged, max_grade, tally) if may_replace else 0
+                _add_new_rows(writer, entry, staged, collection, space, max_grade, tally)
                 imports.change(connection, entry, created=tally.created, replaced=replaced)
             tally.replaced += replaced
             service.intake.reports_created += tally.created
@@ -196,24 +203,24 @@ def _changed_fields(new: ReportRow, old: ReportRow, max_grade: float | None, cal
 
 
 def _replace_stored(
-    ledger: ReportWriter, entry: ImportRow, staged: StagedReports, max_grade: float | None, tally: Tally
+    writer: ReportWriter, entry: ImportRow, staged: StagedReports, max_grade: float | None, tally: Tally
 ) -> int:
     replaced = 0
-    for pairs in _paired_with_stored(ledger.connection, staged, ledger.collection.id):
+    for pairs in _paired_with_stored(writer.connection, staged, writer.collection.id):
         changed = [(new, old) for new, old in pairs if _changed_fields(new.row, old.row, max_grade, tally.caller)]
-        earlier_versions.keep_reports(ledger.connection, entry, [old for _, old in changed])
+        earlier_versions.keep_reports(writer.connection, entry, [old for _, old in changed])
         for new, old in changed:
             row = with_max_grade(as_replacement_of(new.row, old.row), max_grade)._replace(import_id=entry.id)
-            tally.pending += ledger.replace(old, row).row.pending
+            tally.pending += writer.replace(old, row).row.pending
         replaced += len(changed)
         tally.duplicates += len(pairs) - len(changed)
         staged.drop([new for new, _ in pairs])
-        ledger.flush()
+        writer.flush()
     return replaced
 
 
 def _add_new_rows(
-    ledger: ReportWriter,
+    writer: ReportWriter,
     entry: ImportRow,
     staged: StagedReports,
     before: CollectionRow,
@@ -221,9 +228,9 @@ def _add_new_rows(
     max_grade: float | None,
     tally: Tally,
 ) -> None:
-    scored, pending = staged.move_into(ledger, entry.id, max_grade)
+    scored, pending = staged.move_into(writer, entry.id, max_grade)
     tally.created, tally.pending = scored + pending, tally.pending + pending
-    if tally.pending and ledger.collection.catalogue_revision != before.catalogue_revision:
-        earlier_versions.note_scorable(ledger.connection, entry.collection_id)
-        tally.pending -= score_pending(ledger, space)  # documents that arrived while the file was read
-    ledger.finish()
+    if tally.pending and writer.collection.catalogue_revision != before.catalogue_revision:
+        earlier_versions.note_scorable(writer.connection, entry.collection_id)
+        tally.pending -= score_pending(writer, space)  # documents that arrived while the file was read
+    writer.finish()

@@ -70,15 +70,15 @@ class Tally:
 
     def begin_writing(
         self,
-        ledger: ReportWriter,
+        writer: ReportWriter,
         as_read: CollectionRow,
         kind: imports.Kind,
         draft: imports.ImportRow | None = None,
         **described: str | None,
     ) -> imports.ImportRow:
         """Enters the import in the log, unless the collection is no longer the one that the file was read for."""
-        check_not_redefined(ledger.collection, as_read)
-        entry = imports.begin(ledger.connection, ledger.collection, kind, draft, key_id=self.caller.key_id, **described)
+        check_not_redefined(writer.collection, as_read)
+        entry = imports.begin(writer.connection, writer.collection, kind, draft, key_id=self.caller.key_id, **described)
         self.import_id = entry.id
         return entry
 

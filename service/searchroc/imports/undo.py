@@ -1,24 +1,96 @@
 """Listing a collection's imports, and taking one back. What was changed or repeated since then is spared."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from searchroc import limits
 from searchroc.access.keys import Caller
 from searchroc.catalogue.documents import score_pending
+from searchroc.descriptors.space import Space
 from searchroc.errors import Conflict, Forbidden, NotFound
-from searchroc.imports.undo_sets import Counts, Undoing, undo_known_items, undo_query_set, undo_run
 from searchroc.reports.filters import cursor_position
 from searchroc.reports.scoring import redescribed
 from searchroc.schemas.base import Note
 from searchroc.schemas.files import IMPORTED, Import, ImportPage, Undone, UndoParams
 from searchroc.schemas.reports import PageParams
 from searchroc.service import Service
-from searchroc.storage import collections, documents, earlier_versions, imports, repeats, reports, searches
+from searchroc.storage import collections, documents, earlier_versions, imports, query_sets, reports, runs, searches
 from searchroc.storage.earlier_versions import UNSCORED
 from searchroc.storage.imports import ImportRow
 from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import from_micros
 from searchroc.wording import counted
+
+KNOWN_ITEMS = "known items"
+"""The `format` of an import that made a set from the catalogue."""
+_MOST_LOST = 0.2  # of a set's known items; fewer are like ordinary weeding
+
+
+@dataclass(frozen=True)
+class Undoing:
+    writer: ReportWriter
+    entry: ImportRow
+    space: Space
+    caller: Caller
+    notes: list[Note] = field(default_factory=list)
+
+
+class Counts(NamedTuple):
+    removed: int
+    restored: int
+    rescored: int = 0
+
+
+def undo_run(undoing: Undoing) -> Counts:
+    connection, entry = undoing.writer.connection, undoing.entry
+    runs.remove(connection, runs.made_by(connection, entry.collection_id, entry.id))
+    return Counts(removed=1, restored=0)
+
+
+def undo_query_set(undoing: Undoing) -> Counts:
+    connection, entry = undoing.writer.connection, undoing.entry
+    if (made := query_sets.made_by(connection, entry.collection_id, entry.id)) is None:
+        return Counts(0, 0)  # it only repeated the stored set
+    earlier = query_sets.replaced_by(connection, entry.collection_id, entry.id)
+    if heir := earlier_versions.first_to_repeat(connection, made):
+        query_sets.pass_on(connection, made, heir.id)
+        if earlier:
+            query_sets.set_replaced_by(connection, earlier, heir.id)
+        imports.change(connection, heir, created=int(not earlier), replaced=int(bool(earlier)))
+        return Counts(0, 0)
+    if own_runs := runs.find_all(connection, made):
+        keys = {each.id: each.key_id for each in imports.undoable(connection, entry.collection_id, "run")}
+        if undoing.caller.role != "admin" and any(keys.get(run.import_id or 0) != entry.key_id for run in own_runs):
+            raise Forbidden("other keys have stored runs of this query set, which would go with it; use an admin key")
+        message = f"The undo also removes {counted(len(own_runs), 'run')} of the query set {entry.query_set!r}."
+        undoing.notes.append(Note(code="also_undone", message=message))
+    runs.remove_with_set(connection, made)
+    if earlier:  # where a later import has replaced the set, undoing that one must restore what stood before both
+        query_sets.set_replaced_by(connection, earlier, made.replaced_by)
+    if made.replaced_by is None:
+        return Counts(removed=int(not earlier), restored=int(bool(earlier)))
+    return Counts(0, 0)
+
+
+def undo_known_items(undoing: Undoing) -> None:
+    """Before a catalogue is undone: the sets that were made from it, and that ask for its records."""
+    connection, entry = undoing.writer.connection, undoing.entry
+    later = imports.undoable(connection, entry.collection_id, "query_set", after=entry.id)
+    for making in reversed([each for each in later if each.format == KNOWN_ITEMS]):
+        if (made := query_sets.made_by(connection, entry.collection_id, making.id)) is None:
+            continue
+        wanted = [query.wanted or [] for query in query_sets.queries_of(connection, made)]
+        going = documents.written_by(
+            connection, entry.collection_id, entry.id, {each for ids in wanted for each in ids}
+        )
+        if sum(map(going.issuperset, wanted)) > _MOST_LOST * len(wanted):
+            while repeat := earlier_versions.first_to_repeat(connection, made):
+                imports.mark_undone(connection, repeat)
+            message = f"The known items of {making.query_set!r} were made from this catalogue, and go with it."
+            undoing.notes.append(Note(code="also_undone", message=message))
+            undo_query_set(replace(undoing, entry=making))
+            imports.mark_undone(connection, making)
 
 
 def undo_import(service: Service, name: str, import_id: int, params: UndoParams, caller: Caller) -> Undone:
@@ -72,7 +144,7 @@ def _check_may_undo(entry: ImportRow, caller: Caller) -> None:
 def _undo_reports(undoing: Undoing) -> Counts:
     writer, entry, space = undoing.writer, undoing.entry, undoing.space
     connection, removed, restored = writer.connection, 0, 0
-    repeats.pass_on(connection, entry)
+    earlier_versions.pass_on(connection, entry)
     earlier_versions.hand_over_to_later_imports(connection, entry)
     for originals in earlier_versions.kept_reports(connection, entry):
         current = reports.by_id(connection, entry.collection_id, [row.id for row in originals])
@@ -98,7 +170,7 @@ def _undo_documents(undoing: Undoing) -> Counts:
     """The reports that hold its text are made pending, to be scored against whatever the catalogue then holds."""
     writer, entry = undoing.writer, undoing.entry
     connection, rescored = writer.connection, 0
-    repeats.pass_on(connection, entry)
+    earlier_versions.pass_on(connection, entry)
     undo_known_items(undoing)
     for scored in earlier_versions.scored_against_documents_of(connection, entry):
         for stored in scored:

@@ -100,19 +100,19 @@ def _erase(service: Service, collection: CollectionRow, filter_for: _FilterFor, 
         if not (found or has_versions):
             break
         with database.writing() as connection:
-            ledger = ReportWriter(connection, collection.name)
-            if ledger.collection.id != collection.id or not (which := filter_for(ledger.collection)):
+            writer = ReportWriter(connection, collection.name)
+            if writer.collection.id != collection.id or not (which := filter_for(writer.collection)):
                 break
             if has_versions:
                 versions += earlier_versions.erase_reports(connection, collection.id, which)
             seqs = reports.among([stored.seq for stored in found])
             for confirmed in reports.all_that(connection, collection.id, seqs, *which.on()):
                 for stored in confirmed:
-                    ledger.remove(stored)
+                    writer.remove(stored)
                 if every_version:
                     earlier_versions.erase_versions_of(connection, collection.id, [each.row.id for each in confirmed])
                 erased += len(confirmed)
-            collection = ledger.finish()
+            collection = writer.finish()
         if not found:
             break
         after = found[-1].seq

@@ -1,17 +1,19 @@
-"""Storing, reading and removing single reports and batches."""
+"""Storing, reading, exporting and removing reports."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from searchroc.access import pseudonyms
 from searchroc.access.keys import Caller
 from searchroc.descriptors.space import WrongLength
 from searchroc.errors import InvalidInput, NotFound
+from searchroc.formats.exports import write_reports
 from searchroc.reports.filters import cursor_position, stored_filter
 from searchroc.reports.scoring import dimensions_of, syntax_notes
 from searchroc.reports.submissions import Accepted, Submission
 from searchroc.schemas.base import Note
+from searchroc.schemas.files import ExportOptions
 from searchroc.schemas.reports import (
     Acknowledgement,
     BatchReceipt,
@@ -28,7 +30,9 @@ from searchroc.schemas.reports import (
 from searchroc.service import Service
 from searchroc.stats.measures import MEASURES, find_measure
 from searchroc.storage import collections, earlier_versions, reports
+from searchroc.storage.bulk import CHUNK
 from searchroc.storage.report_writer import ReportWriter
+from searchroc.storage.reports import ReportFilter
 from searchroc.storage.rows import (
     CollectionRow,
     ReportRow,
@@ -119,13 +123,13 @@ def count_reports(service: Service, name: str, filters: ReportFilters) -> int:
 
 def delete_report(service: Service, name: str, report_id: str) -> None:
     with service.database.deleting() as connection:
-        ledger = ReportWriter(connection, name)
-        stored = reports.by_id(connection, ledger.collection.id, [report_id]).get(report_id)
+        writer = ReportWriter(connection, name)
+        stored = reports.by_id(connection, writer.collection.id, [report_id]).get(report_id)
         if stored is None:
             raise _no_such_report(name, report_id)
-        ledger.remove(stored)
-        earlier_versions.erase_versions_of(connection, ledger.collection.id, [report_id])
-        ledger.finish()
+        writer.remove(stored)
+        earlier_versions.erase_versions_of(connection, writer.collection.id, [report_id])
+        writer.finish()
 
 
 def empty_side_notes(query_size: int, document_size: int) -> list[Note]:
@@ -191,3 +195,27 @@ def _fields(row: ReportRow, collection: CollectionRow) -> dict[str, Any]:
     if row.from_catalogue:
         fields["document"], fields["catalogued_as"] = None, fields["document"]
     return fields
+
+
+def export_reports(service: Service, name: str, options: ExportOptions) -> Iterator[bytes]:
+    """An unknown collection is an error now, before any byte is sent."""
+    with service.database.reading() as connection:
+        collection = collections.find(connection, name)
+        which = stored_filter(service, connection, collection.id, options)
+        score_names = reports.score_names(connection, collection.id, *which.on()) if options.format == "csv" else []
+    return write_reports(_reports(service, collection, which), options.format, score_names)
+
+
+def _reports(service: Service, collection: CollectionRow, which: ReportFilter) -> Iterator[Report]:
+    """A transaction for each page, so that a slow download holds nothing."""
+    after = 0
+    while True:
+        with service.database.reading() as connection:
+            page = reports.page(connection, collection.id, *which.on(), after=after, limit=CHUNK)
+            # The error breaks the download off, so that a part cannot pass for the whole.
+            if not page and collection.id not in (each.id for each in collections.find_all(connection)):
+                raise NotFound(f"collection {collection.name!r} was deleted during its export")
+        if not page:
+            return
+        yield from (Report.model_construct(**sent_fields(stored.row)) for stored in page)
+        after = page[-1].seq

@@ -18,8 +18,8 @@ from searchroc.storage.tables import reports as reports_table
 def set_scores(service: Service, name: str, batch: ScoreBatch) -> ScoresChanged:
     """All or none."""
     with service.database.writing() as connection:
-        ledger = ReportWriter(connection, name)
-        stored = reports.by_id(connection, ledger.collection.id, {each.id for each in batch.reports})
+        writer = ReportWriter(connection, name)
+        stored = reports.by_id(connection, writer.collection.id, {each.id for each in batch.reports})
         sent: dict[str, dict[str, float]] = {}
         for index, each in enumerate(batch.reports):
             if each.id not in stored and not batch.skip_unknown:
@@ -35,14 +35,14 @@ def set_scores(service: Service, name: str, batch: ScoreBatch) -> ScoresChanged:
                 most = limits.SCORES_A_REPORT
                 raise LimitExceeded(f"the report {report_id!r} would pass the limit of {most} scores; delete one first")
             if (packed := pack_scores(scores)) != old.row.scores:
-                ledger.replace(old, old.row._replace(scores=packed))
+                writer.replace(old, old.row._replace(scores=packed))
                 changed += 1
         for ids in chunks(list(stored), CHUNK):
             versions = earlier_versions.of_same_result(ids)
             earlier_versions.change_scores(
-                connection, ledger.collection.id, versions, lambda report_id, old: _with_room(old, sent[report_id])
+                connection, writer.collection.id, versions, lambda report_id, old: _with_room(old, sent[report_id])
             )
-        ledger.finish()
+        writer.finish()
     return ScoresChanged(changed=changed, unchanged=len(stored) - changed, unknown=len(sent) - len(stored))
 
 
@@ -62,13 +62,13 @@ def delete_score(service: Service, name: str, key: str) -> None:
     """From every report, in one transaction, so that no old value is left beside those that replace it."""
     has_it = _has(reports_table, key)
     with service.database.writing() as connection:
-        ledger, after = ReportWriter(connection, name), 0
-        while page := reports.page(connection, ledger.collection.id, has_it, after=after, limit=CHUNK):
+        writer, after = ReportWriter(connection, name), 0
+        while page := reports.page(connection, writer.collection.id, has_it, after=after, limit=CHUNK):
             for old in page:
                 others = _without(unpack_scores(old.row.scores), key)
-                ledger.replace(old, old.row._replace(scores=pack_scores(others)))
-            ledger.flush()
+                writer.replace(old, old.row._replace(scores=pack_scores(others)))
+            writer.flush()
             after = page[-1].seq
         versions = _has(earlier_reports, key)
-        earlier_versions.change_scores(connection, ledger.collection.id, versions, lambda _, old: _without(old, key))
-        ledger.finish()
+        earlier_versions.change_scores(connection, writer.collection.id, versions, lambda _, old: _without(old, key))
+        writer.finish()

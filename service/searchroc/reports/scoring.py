@@ -1,4 +1,4 @@
-"""Turns a report into the row that is stored, in its collection's descriptor space."""
+"""Turns a report into the row that is stored. Whose answer it is, and its scale, are settled here, on arrival."""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
@@ -11,8 +11,8 @@ from searchroc.access.pseudonyms import Pseudonyms
 from searchroc.descriptors.analyzers import RULES_STAMP
 from searchroc.descriptors.space import Space
 from searchroc.errors import Busy, InvalidInput
-from searchroc.reports.origins import origin_of, with_settled_origin
 from searchroc.schemas.base import Note
+from searchroc.schemas.judging import TOP_GRADE
 from searchroc.schemas.reports import Report
 from searchroc.storage import collections, documents, reports, tables
 from searchroc.storage.bulk import CHUNK
@@ -32,6 +32,31 @@ from searchroc.storage.rows import (
     unpack_scores,
 )
 from searchroc.wording import counted
+
+
+def origin_of(report: Report, *, is_public: bool) -> str:
+    """Anyone can copy a submit key from a search page, so a grade that comes with one is a reader's."""
+    return report.origin or ("staff" if (report.grade is not None or report.is_assumed) and not is_public else "reader")
+
+
+def with_max_grade(row: ReportRow, of_file: float | None = None) -> ReportRow:
+    """A staff grade that does not state the top of its scale takes its file's, or else that of the judging page."""
+    if row.origin != "staff" or row.grade is None or row.max_grade is not None:
+        return row
+    return row._replace(max_grade=of_file or max(TOP_GRADE, row.grade))
+
+
+def was_migrated(row: ReportRow) -> bool:
+    """Whether an upgrade settled its origin and scale, without knowing what its sender had stated."""
+    return row.origin_stated is None
+
+
+def with_settled_origin(new: ReportRow, old: ReportRow) -> ReportRow:
+    """A migrated grade that is sent again, stating no origin, keeps the one that the upgrade gave it."""
+    if was_migrated(old) and not new.origin_stated and new.origin == "staff" and (old.grade is not None or old.assumed):
+        return new._replace(origin=old.origin, origin_stated=None, max_grade=old.max_grade and new.max_grade)
+    return new
+
 
 _SENT_FIELDS = (
     "query",
@@ -203,13 +228,13 @@ def redate_future_reports(database: Database, name: str) -> None:
         if not found:
             return
         with database.writing() as connection:
-            ledger = ReportWriter(connection, name)
-            if not ledger.collection.retention_days:
+            writer = ReportWriter(connection, name)
+            if not writer.collection.retention_days:
                 return
             among = tables.reports.c.seq.in_([stored.seq for stored in found])
-            for stored in reports.page(connection, ledger.collection.id, ahead, among, after=after, limit=CHUNK):
-                ledger.replace(stored, stored.row._replace(reported_at=ledger.now))
-            ledger.finish()
+            for stored in reports.page(connection, writer.collection.id, ahead, among, after=after, limit=CHUNK):
+                writer.replace(stored, stored.row._replace(reported_at=writer.now))
+            writer.finish()
         after = found[-1].seq
 
 

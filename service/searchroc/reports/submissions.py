@@ -11,13 +11,14 @@ from searchroc.access.keys import LOCAL_OPERATOR, Caller
 from searchroc.access.pseudonyms import Pseudonyms
 from searchroc.descriptors.space import Space
 from searchroc.errors import Conflict, Forbidden, SearchrocError
-from searchroc.reports.origins import was_migrated, with_max_grade
 from searchroc.reports.scoring import (
     Spaces,
     as_replacement_of,
     catalogue_for,
     differences,
     score_report,
+    was_migrated,
+    with_max_grade,
     without_future_date,
 )
 from searchroc.schemas.reports import Report
@@ -69,19 +70,19 @@ class Intake:
         everything = [report for submission in submissions for report in submission.reports]
         results: list[tuple[list[ReportRow], list[bool]] | SearchrocError] = []
         with self._database.writing() as connection:
-            ledger = ReportWriter(connection, name)
-            space = self._spaces.of(connection, ledger.collection)
-            catalogue = catalogue_for(connection, ledger.collection.id, everything)
-            known = reports.by_id(connection, ledger.collection.id, {each.id for each in everything if each.id})
+            writer = ReportWriter(connection, name)
+            space = self._spaces.of(connection, writer.collection)
+            catalogue = catalogue_for(connection, writer.collection.id, everything)
+            known = reports.by_id(connection, writer.collection.id, {each.id for each in everything if each.id})
             for submission in submissions:
                 try:
                     rows = self._check(connection, submission, space, catalogue, known)
                 except SearchrocError as error:
                     results.append(error)
                 else:
-                    results.append(_record(rows, ledger, known, submission))
-            collection = ledger.finish()
-        self.reports_created += collection.last_seq - ledger.collection.last_seq
+                    results.append(_record(rows, writer, known, submission))
+            collection = writer.finish()
+        self.reports_created += collection.last_seq - writer.collection.last_seq
         return [each if isinstance(each, SearchrocError) else Accepted(collection, *each) for each in results]
 
     def _check(
@@ -142,14 +143,14 @@ def _supersedes(new: ReportRow, old: ReportRow, caller: Caller) -> bool:
 
 
 def _record(
-    rows: list[ReportRow], ledger: ReportWriter, known: dict[str, Stored], submission: Submission
+    rows: list[ReportRow], writer: ReportWriter, known: dict[str, Stored], submission: Submission
 ) -> tuple[list[ReportRow], list[bool]]:
     created = []
     for row in rows:
         old = known.get(row.id)
         if old is None:
-            known[row.id] = ledger.add(with_max_grade(row))
+            known[row.id] = writer.add(with_max_grade(row))
         elif submission.may_replace and _supersedes(row, old.row, submission.caller):
-            known[row.id] = ledger.replace(old, with_max_grade(as_replacement_of(row, old.row)))
+            known[row.id] = writer.replace(old, with_max_grade(as_replacement_of(row, old.row)))
         created.append(old is None)
     return [known[row.id].row for row in rows], created

@@ -46,6 +46,13 @@ def parse_url(text: str) -> URL:
     return url
 
 
+def checkpoint(connection: Connection) -> None:
+    """Copies SQLite's log into the database. A commit would do so itself, while reports still wait for their turn."""
+    if connection.dialect.name == "sqlite":
+        with suppress(exc.OperationalError), connection.begin():  # a failure only leaves the copying to a later commit
+            connection.exec_driver_sql("PRAGMA main.wal_checkpoint(PASSIVE)").all()
+
+
 class Database:
     def __init__(self, url: str, *, timeout: float = 5, on_restore: Callable[[], None] = lambda: None) -> None:
         """`on_restore` is called when a read finds that the data may have been replaced by a backup."""

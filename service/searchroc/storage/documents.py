@@ -1,20 +1,43 @@
-"""The catalogue's rows, and what a reader knows of a record when looking for it."""
+"""The catalogue's rows, and what a reader knows of a record when looking for it.
+
+A collection has two catalogue ids: its own id, and the negative of that. One is active. A large reload fills the
+standby one while reports go on arriving, and then switches them in one quick write.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Select, bindparam, delete, exists, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, delete, exists, insert, select
 
 from searchroc.schemas.documents import Record
-from searchroc.storage import collections
+from searchroc.storage import collections, tables
 from searchroc.storage.bulk import CHUNK, chunks
-from searchroc.storage.catalogue_sides import id_in_use, in_catalogue
 from searchroc.storage.rows import CollectionRow, unpack_content
 from searchroc.storage.tables import documents, removed_documents
+
+
+def active_id(collection_id: int | ColumnElement[int]) -> ColumnElement[int]:
+    """Read by the statement itself, so that a collection's row from an earlier transaction cannot mislead it."""
+    c = tables.collections.c
+    return select(c.id * c.catalogue_side).where(c.id == collection_id).scalar_subquery()
+
+
+def standby_id(collection_id: int) -> ColumnElement[int]:
+    return -active_id(collection_id)
+
+
+def in_catalogue(collection_id: int | ColumnElement[int]) -> ColumnElement[bool]:
+    return documents.c.catalogue_id == active_id(collection_id)
+
+
+def in_standby(collection_id: int) -> ColumnElement[bool]:
+    return documents.c.catalogue_id == standby_id(collection_id)
+
 
 _ALL = select(documents.c.id, documents.c.content).where(in_catalogue(bindparam("collection_id")))
 _BY_ID = _ALL.where(documents.c.id.in_(bindparam("ids", expanding=True)))
 _WHOLE_BY_ID = _BY_ID.add_columns(documents.c.details)
+_REMOVED = removed_documents.c
 
 
 def contents(connection: Connection, collection_id: int, ids: Iterable[str]) -> dict[str, str]:
@@ -58,15 +81,12 @@ def put(
     if (before or (None, None)) != (content, details):
         connection.execute(delete(documents).where(this))
         if content is not None:
-            row = id_in_use(collection.id), document_id, content, details, None
+            row = active_id(collection.id), document_id, content, details, None
             connection.execute(insert(documents).values(row))
         elif not connection.scalar(select(exists(_removed(collection.id).where(_REMOVED.id == document_id)))):
             connection.execute(insert(removed_documents).values(collection_id=collection.id, id=document_id))
         record_change(connection, collection, added=(content is not None) - (before is not None))
     return before is not None
-
-
-_REMOVED = removed_documents.c
 
 
 def _removed(collection_id: int) -> Select[str]:

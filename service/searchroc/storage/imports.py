@@ -12,7 +12,7 @@ from searchroc.storage.rows import MICROS_A_DAY, CollectionRow, now_micros
 from searchroc.storage.tables import earlier_documents, earlier_reports, imports, listed_rows, scored_by_import
 
 # Nobody sees the last three. A draft is a catalogue's import that is not stored yet. It holds earlier versions, and
-# alone may write the spare catalogue. One that will never be stored is abandoned.
+# alone may write the standby catalogue. One that will never be stored is abandoned.
 Kind = Literal["reports", "documents", "searches", "query_set", "run", "searches_draft", "draft", "abandoned"]
 
 _UNDO_MICROS = limits.UNDO_DAYS * MICROS_A_DAY

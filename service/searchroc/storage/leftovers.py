@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Executable, Select, Table, delete, func, insert, select, true
 
 from searchroc.storage import collections, imports, searches
-from searchroc.storage.catalogue_sides import in_spare
-from searchroc.storage.database import Database
+from searchroc.storage.database import Database, checkpoint
+from searchroc.storage.documents import in_standby
 from searchroc.storage.rows import CollectionRow
-from searchroc.storage.staging import checkpoint
 from searchroc.storage.tables import documents, earlier_documents
 
 ROWS_A_STEP = 20_000
@@ -67,7 +66,7 @@ def drop_leftovers(database: Database, collection: CollectionRow) -> None:
     def is_still_there(connection: Connection) -> bool:
         return collections.find(connection, collection.name, lock=True).id == collection.id
 
-    def spare_is_unclaimed(connection: Connection) -> bool:
+    def standby_is_unclaimed(connection: Connection) -> bool:
         return is_still_there(connection) and not imports.has_draft(connection, collection.id)
 
     searches.drop_dead_drafts(database, collection)
@@ -87,6 +86,6 @@ def drop_leftovers(database: Database, collection: CollectionRow) -> None:
             with database.writing(connection):
                 if is_still_there(connection):
                     imports.drop_kept_rows(connection, entry)
-        Steps(database, connection, spare_is_unclaimed).run(deletion(documents, in_spare(collection.id)))
+        Steps(database, connection, standby_is_unclaimed).run(deletion(documents, in_standby(collection.id)))
     if past_undoing:
         database.drop_old_pages()

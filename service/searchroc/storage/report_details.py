@@ -1,4 +1,4 @@
-"""What a snapshot leaves out: each report's document, wording, grade and score. It takes 57 bytes a report."""
+"""What a snapshot leaves out: each report's document, wording, grade and score, and the words that it lacks."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -7,14 +7,22 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Integer, cast, func
+from sqlalchemy import Connection, Integer, case, cast, func
 
 from searchroc.descriptors.spellings import as_typed
 from searchroc.descriptors.wordings import wording_of
 from searchroc.stats.arrays import Floats, Ints
-from searchroc.storage.column_reader import ColumnReader, Gap, exact_text, integers
-from searchroc.storage.columns import NEVER_EXPIRES, ORIGIN_NUMBER, ColumnStore, Numbering
-from searchroc.storage.rows import CollectionRow, unpack_content
+from searchroc.storage.columns import (
+    NEVER_EXPIRES,
+    ORIGIN_NUMBER,
+    ColumnReader,
+    ColumnStore,
+    Gap,
+    Numbering,
+    exact_text,
+    integers,
+)
+from searchroc.storage.rows import CollectionRow, unpack_content, unpack_descriptors
 from searchroc.storage.runs import document_keys
 from searchroc.storage.tables import reports
 
@@ -141,3 +149,42 @@ def _keys_by_line(text: str, keys_of: Callable[[list[str]], Ints]) -> Ints:
 
 def _wording(packed_query: str) -> str:
     return wording_of(as_typed(unpack_content(packed_query)))
+
+
+_LACKS_A_WORD = reports.c.relevant & (reports.c.b > 0)
+_READER = ColumnReader(
+    *(case((_LACKS_A_WORD, side), else_="") for side in (reports.c.query_descriptors, reports.c.document_descriptors))
+)
+_BYTES_A_WORD = 130
+
+
+@dataclass(frozen=True)
+class LackedWords:
+    """One entry for each word that an accepted result lacks."""
+
+    collection: CollectionRow
+    seqs: Ints
+    words: Ints
+    numbers: dict[str, int]
+    """Of the descriptors, from 0 in order. Later versions share it, and only add to it."""
+
+    @property
+    def nbytes(self) -> int:
+        return self.seqs.nbytes + self.words.nbytes + _BYTES_A_WORD * len(self.numbers)
+
+
+def read_lacked_words(
+    connection: Connection, collection: CollectionRow, old: LackedWords | None, gap: Gap | None
+) -> LackedWords:
+    if not (old and gap):
+        old, gap = LackedWords(collection, np.empty(0, np.int64), np.empty(0, np.int32), {}), Gap()
+    kept = ~np.isin(old.seqs, gap.changed) if len(gap.changed) else slice(None)
+    seqs, words, numbers = [old.seqs[kept]], [old.words[kept]], old.numbers
+    for read, queries, documents in _READER.read(connection, collection, gap):
+        lacked = [
+            set(unpack_descriptors(query)).difference(unpack_descriptors(document)) if query else ()
+            for query, document in zip(queries.split("\n"), documents.split("\n"), strict=True)
+        ]
+        seqs.append(np.repeat(integers(read), list(map(len, lacked))))
+        words.append(np.array([numbers.setdefault(word, len(numbers)) for each in lacked for word in each], np.int32))
+    return LackedWords(collection, np.concatenate(seqs), np.concatenate(words), numbers)

@@ -1,14 +1,68 @@
-"""One transaction's changes to a collection's reports, with the counts and the log that follow from them."""
+"""One transaction's changes to a collection's reports, with the counts and the log that follow from them.
+
+The counts include how often scored reports use each descriptor. The number of descriptors is N.
+"""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 
-from sqlalchemy import Connection, delete
+from sqlalchemy import Connection, delete, select, text
 
-from searchroc.storage import collections, descriptors
-from searchroc.storage.bulk import chunks, insert_rows
-from searchroc.storage.descriptors import terms_used_by
-from searchroc.storage.rows import CollectionRow, ReportRow, Stored, now_micros
+from searchroc.storage import collections
+from searchroc.storage.bulk import chunks, insert_rows, joined
+from searchroc.storage.rows import CollectionRow, ReportRow, Stored, now_micros, pack_content, unpack_descriptors
 from searchroc.storage.tables import changes, reports
+
+_TERMS_AT_ONCE = 50_000
+_REPORTS_AT_ONCE = 250
+
+# Each statement takes its terms as one JSON object, and its row count tells how N moved.
+_ENTRIES = {"sqlite": "json_each(:uses)", "postgresql": "json_each_text(CAST(:uses AS json))"}
+_INTRODUCE = "INSERT INTO descriptors SELECT :id, key, 0 FROM {} WHERE true ON CONFLICT DO NOTHING"
+_ADJUST = (
+    "INSERT INTO descriptors SELECT :id, key, CAST(value AS bigint) FROM {} WHERE true "
+    "ON CONFLICT (collection_id, term) DO UPDATE SET uses = descriptors.uses + excluded.uses"
+)
+_RETIRE = "DELETE FROM descriptors WHERE collection_id = :id AND uses = 0 AND term IN (SELECT key FROM {})"
+
+
+def terms_used_by(row: ReportRow) -> list[str]:
+    if row.pending:
+        return []
+    return unpack_descriptors(row.query_descriptors) + unpack_descriptors(row.document_descriptors)
+
+
+def uncounted_uses(connection: Connection, collection: CollectionRow) -> Counter[str]:
+    c = reports.c
+    statement = select(joined(c.query_descriptors, "\t"), joined(c.document_descriptors, "\t"))
+    statement = statement.where(c.collection_id == collection.id, c.a.is_not(None))
+    uses: Counter[str] = Counter()
+    for after in range(collection.counted_seq, collection.last_seq, _REPORTS_AT_ONCE):
+        for packed in connection.execute(statement.where(c.seq > after, c.seq <= after + _REPORTS_AT_ONCE)).one():
+            uses.update(unpack_descriptors(packed))
+    del uses[""]
+    return uses
+
+
+def introduce(connection: Connection, collection_id: int, terms: Iterable[str]) -> int:
+    """Gives the new terms a row each, without counting their uses, and says how many they were."""
+    return _run(connection, _INTRODUCE, collection_id, ((term, 0) for term in terms))
+
+
+def count_uses(connection: Connection, collection_id: int, uses: Mapping[str, int]) -> int:
+    """Applies changes in use, and gives the change in N. A change of 0 may cancel an uncounted use."""
+    added = introduce(connection, collection_id, (term for term, step in uses.items() if step > 0))
+    _run(connection, _ADJUST, collection_id, ((term, step) for term, step in uses.items() if step))
+    return added - _run(connection, _RETIRE, collection_id, ((term, step) for term, step in uses.items() if step <= 0))
+
+
+def _run(connection: Connection, sql: str, collection_id: int, uses: Iterable[tuple[str, int]]) -> int:
+    statement = text(sql.format(_ENTRIES[connection.dialect.name])).execution_options(preserve_rowcount=True)
+    return sum(
+        connection.execute(statement, {"id": collection_id, "uses": pack_content(dict(chunk))}).rowcount
+        for chunk in chunks(uses, _TERMS_AT_ONCE)
+    )
+
 
 # A snapshot more revisions behind than this is loaded afresh.
 LOGGED_REVISIONS = 100_000
@@ -66,9 +120,9 @@ class ReportWriter:
     def flush(self) -> None:
         if not self._counts_uses:
             self._counts_uses = True
-            self.uses.update(descriptors.uncounted_uses(self.connection, self.collection))
+            self.uses.update(uncounted_uses(self.connection, self.collection))
         self._write_rows()
-        self._descriptors += descriptors.count_uses(self.connection, self.collection.id, self.uses)
+        self._descriptors += count_uses(self.connection, self.collection.id, self.uses)
         self.uses.clear()
 
     def finish(self) -> CollectionRow:
@@ -76,7 +130,7 @@ class ReportWriter:
         before = self.collection
         if self._may_put_off_counting():
             self._write_rows()
-            self._descriptors += descriptors.introduce(self.connection, before.id, self.uses)
+            self._descriptors += introduce(self.connection, before.id, self.uses)
         else:
             self.flush()
         if self._last_seq >= _WORTH_PLANNING and self._last_seq.bit_length() > before.last_seq.bit_length():

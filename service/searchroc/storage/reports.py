@@ -11,7 +11,7 @@ from searchroc.descriptors.spellings import as_typed
 from searchroc.descriptors.wordings import wording_of
 from searchroc.errors import LimitExceeded
 from searchroc.storage.bulk import CHUNK, chunks, rows_within_bytes
-from searchroc.storage.catalogue_sides import in_catalogue
+from searchroc.storage.documents import in_catalogue
 from searchroc.storage.rows import ReportRow, Stored, unpack_content, unpack_scores
 from searchroc.storage.tables import documents, earlier_reports, reports
 

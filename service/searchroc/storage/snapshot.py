@@ -15,8 +15,16 @@ from searchroc.stats.arrays import Ints
 from searchroc.stats.cells import Cells
 from searchroc.stats.ranking import ENGINE_RANK, ENGINE_SCORE, StoredScore
 from searchroc.stats.sample import numbers_in, slots_of
-from searchroc.storage.column_reader import ColumnReader, Gap, exact_text, integers
-from searchroc.storage.columns import NEVER_EXPIRES, ORIGIN_NUMBER, ColumnStore, Numbering
+from searchroc.storage.columns import (
+    NEVER_EXPIRES,
+    ORIGIN_NUMBER,
+    ColumnReader,
+    ColumnStore,
+    Gap,
+    Numbering,
+    exact_text,
+    integers,
+)
 from searchroc.storage.rows import CollectionRow, unpack_content
 from searchroc.storage.tables import reports
 

@@ -1,11 +1,12 @@
-"""Temporary tables that hold an import until the whole file is known to be good.
+"""Temporary tables that hold an import of reports or documents until the whole file is known to be good.
 
-They keep memory flat, and leave the collection unlocked while the file is read.
+They keep memory flat, and leave the collection unlocked while the file is read. The list of what a catalogue changes
+is made before the collection is locked too, so a reload need hold the lock only to write what changed.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -17,9 +18,11 @@ from sqlalchemy import (
     Double,
     Integer,
     MetaData,
+    Select,
     Subquery,
     Table,
     Text,
+    and_,
     case,
     cast,
     delete,
@@ -27,20 +30,25 @@ from sqlalchemy import (
     func,
     insert,
     literal,
+    null,
+    or_,
     select,
+    true,
     tuple_,
     update,
 )
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.dialects import postgresql, sqlite
 
 from searchroc.storage.bulk import CHUNK, chunks, insert_rows
-from searchroc.storage.database import Database
-from searchroc.storage.descriptors import terms_used_by
-from searchroc.storage.repeats import Repeats
-from searchroc.storage.report_writer import ReportWriter
+from searchroc.storage.database import Database, checkpoint
+from searchroc.storage.documents import active_id, in_catalogue, in_standby, standby_id
+from searchroc.storage.earlier_versions import Repeats
+from searchroc.storage.imports import ImportRow
+from searchroc.storage.leftovers import LargeWrite, deletion, insertion
+from searchroc.storage.report_writer import ReportWriter, terms_used_by
 from searchroc.storage.reports import page
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored, pack_content, unpack_content
-from searchroc.storage.tables import reports
+from searchroc.storage.tables import VERSION, Opaque, documents, earlier_documents, removed_documents, reports
 
 _GOLDEN_STEP = 2_654_435_769  # 2³² over the golden ratio
 REPORT_TABLES = MetaData()
@@ -80,14 +88,7 @@ def staging_connection(database: Database, tables: MetaData) -> Iterator[Connect
             connection.invalidate()  # closing it drops the tables and frees their space
 
 
-def checkpoint(connection: Connection) -> None:
-    """Copies SQLite's log into the database. A commit would do so itself, while reports still wait for their turn."""
-    if connection.dialect.name == "sqlite":
-        with suppress(OperationalError), connection.begin():  # a failure only leaves the copying to a later commit
-            connection.exec_driver_sql("PRAGMA main.wal_checkpoint(PASSIVE)").all()
-
-
-def index_ids(connection: Connection, table: Table) -> None:
+def _index_ids(connection: Connection, table: Table) -> None:
     connection.exec_driver_sql(f"CREATE INDEX {table.name}_id ON {table.name} (id, position)")
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(f"ANALYZE {table.name}")
@@ -134,7 +135,7 @@ class StagedReports:
     def settle_ids(self, collection: CollectionRow) -> bool:
         """Gives the second row with a derived id the suffix -2, and so on. Says whether any id may still repeat."""
         c = _reports.c
-        index_ids(self._connection, _reports)
+        _index_ids(self._connection, _reports)
         plain, repeats = func.coalesce(c.former_id, c.id), False
         if self._has_former_ids and self._has_repeats(plain):
             # Rows that state no origin were once readers' rows, and were counted together with those.
@@ -255,21 +256,21 @@ class StagedReports:
             )
         )
 
-    def move_into(self, ledger: ReportWriter, import_id: int, max_grade: float | None) -> tuple[int, int]:
+    def move_into(self, writer: ReportWriter, import_id: int, max_grade: float | None) -> tuple[int, int]:
         """Stores every row left, in the file's order, and counts the scored and the pending."""
         scored, pending, _, _ = self.count()
         if scored or pending:
-            first = ledger.reserve(self._positions, scored=scored, pending=pending)
+            first = writer.reserve(self._positions, scored=scored, pending=pending)
             for position in range(self._spills):
                 spilled = select(_spilled_uses.c.uses).where(_spilled_uses.c.position == position)
-                ledger.uses.update(unpack_content(self._connection.execute(spilled).scalar_one()))
-                ledger.flush()
-            ledger.uses.update(self._uses)
+                writer.uses.update(unpack_content(self._connection.execute(spilled).scalar_one()))
+                writer.flush()
+            writer.uses.update(self._uses)
             values = {name: _reports.c[name] for name in ReportRow._fields} | {
-                "collection_id": literal(ledger.collection.id),
+                "collection_id": literal(writer.collection.id),
                 "import_id": literal(import_id),
                 "seq": cast(_reports.c.position, reports.c.seq.type) + first,
-                "reported_at": func.coalesce(_reports.c.reported_at, ledger.now),
+                "reported_at": func.coalesce(_reports.c.reported_at, writer.now),
                 "max_grade": case((_LACKS_SCALE, cast(max_grade, Double)), else_=_reports.c.max_grade),
             }
             source = select(*values.values()).order_by(_reports.c.position)
@@ -286,3 +287,135 @@ class StagedReports:
         columns = (_reports.c[name] for name in ReportRow._fields)
         statement = select(_reports.c.position, *columns).where(_reports.c.position.in_(positions))
         return {row[0]: ReportRow._make(row[1:]) for row in self._connection.execute(statement)}
+
+
+DOCUMENT_TABLES = MetaData()
+_documents = Table(
+    "staged_documents",
+    DOCUMENT_TABLES,
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("id", Opaque),
+    Column("content", Text),
+    Column("details", Text),
+    prefixes=["TEMPORARY"],
+)
+_changes = Table(
+    "staged_changes",
+    DOCUMENT_TABLES,
+    Column("id", Opaque, primary_key=True),
+    Column("is_stored", Boolean),
+    Column("content", Text),  # null for a document to remove
+    Column("details", Text),
+    prefixes=["TEMPORARY"],
+    sqlite_with_rowid=False,
+)
+
+
+class Changes(NamedTuple):
+    created: int
+    replaced: int
+    removed: int
+
+
+class StagedDocuments:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.rows_read = 0
+
+    def add(self, rows: Sequence[tuple[str, str, str | None]]) -> None:
+        numbered = [(position, *row) for position, row in enumerate(rows, self.rows_read + 1)]
+        insert_rows(self._connection, _documents, numbered)
+        self.rows_read += len(rows)
+
+    def drop_superseded(self) -> int:
+        """Keeps the last record with each id."""
+        _index_ids(self._connection, _documents)
+        later = _documents.alias()
+        followed = exists().where(later.c.id == _documents.c.id, later.c.position > _documents.c.position)
+        return self._connection.execute(delete(_documents).where(followed)).rowcount
+
+    def find_changes(self, collection_id: int, *, remove_missing: bool) -> Changes:
+        new, old, c, execute = _documents.c, documents.c, _changes.c, self._connection.execute
+        execute(delete(_changes))
+        paired = _documents.outerjoin(documents, and_(in_catalogue(collection_id), old.id == new.id))
+        differs = or_(old.content.is_distinct_from(new.content), old.details.is_distinct_from(new.details))
+        changed = select(new.id, old.id.is_not(None), new.content, new.details).select_from(paired).where(differs)
+        execute(insert(_changes).from_select(c.keys(), changed.order_by(new.id)))
+        if remove_missing:
+            missing = and_(in_catalogue(collection_id), ~exists().where(new.id == old.id))
+            execute(insert(_changes).from_select(c.keys(), select(old.id, true(), null(), null()).where(missing)))
+        if self._connection.dialect.name == "postgresql":
+            self._connection.exec_driver_sql(f"ANALYZE {_changes.name}")
+        total, stored, written = execute(
+            select(func.count(), func.count().filter(c.is_stored), func.count(c.content))
+        ).one()
+        return Changes(created=total - stored, replaced=stored - (total - written), removed=total - written)
+
+    def repeats(self, collection: CollectionRow, changes: Changes) -> Repeats:
+        is_most = 2 * (self.rows_read - changes.created) > collection.document_count
+        return Repeats(self._connection, "documents", collection.id, _documents, is_most=is_most)
+
+    def count_awaited(self, collection_id: int) -> int:
+        """The pending reports that name these documents."""
+        return self._connection.execute(select(func.count()).where(_pending(collection_id), _IN_FILE)).scalar_one()
+
+    def ids_still_awaited(self, collection_id: int, limit: int) -> list[str]:
+        """Some that pending reports name, and the file lacks."""
+        ids = select(reports.c.document_id).where(_pending(collection_id), ~_IN_FILE).distinct()
+        return list(self._connection.scalars(ids.order_by(reports.c.document_id).limit(limit)))
+
+    def first_ids(self, limit: int) -> list[str]:
+        return list(self._connection.scalars(select(_documents.c.id).order_by(_documents.c.position).limit(limit)))
+
+    def apply(self, entry: ImportRow, changes: Changes) -> None:
+        """Writes what `find_changes` found into the active catalogue. Needs the lock."""
+        c, execute = _changes.c, self._connection.execute
+        if changes.removed:
+            removed = documents.c.id.in_(select(c.id).where(c.content.is_(None)))
+            execute(delete(documents).where(in_catalogue(entry.collection_id), removed))
+        dialect = sqlite if self._connection.dialect.name == "sqlite" else postgresql
+        upsert = dialect.insert(documents).from_select(documents.c.keys(), _new(active_id(entry.collection_id), entry))
+        values = {name: upsert.excluded[name] for name in VERSION}
+        execute(upsert.on_conflict_do_update(index_elements=documents.primary_key, set_=values))
+
+
+def keeping_earlier_versions(entry: ImportRow) -> LargeWrite:
+    """Of the documents that the changes replace or remove."""
+    c = _changes.c
+    # An outer join makes SQLite look each change up, where it might scan the catalogue for an inner one.
+    paired = _changes.outerjoin(documents, and_(in_catalogue(entry.collection_id), documents.c.id == c.id))
+    key = literal(entry.id), c.content.is_(None), literal(entry.collection_id), c.id
+    old = select(*key, *documents.c[VERSION]).select_from(paired).where(c.is_stored)
+    return insertion(earlier_documents, old, c.id)
+
+
+def noting_removals(entry: ImportRow) -> LargeWrite:
+    c, noted = _changes.c, removed_documents.c
+    is_noted = exists().where(noted.collection_id == entry.collection_id, noted.id == c.id)
+    removed = select(literal(entry.collection_id), c.id).where(c.content.is_(None), ~is_noted)
+    return insertion(removed_documents, removed, c.id)
+
+
+def writing_the_standby(entry: ImportRow) -> list[LargeWrite]:
+    """The whole catalogue as the changes will leave it."""
+    c, standby = documents.c, standby_id(entry.collection_id)
+    stored = select(standby, c.id, *c[VERSION]).where(in_catalogue(entry.collection_id))
+    unchanged = stored.where(~exists().where(_changes.c.id == c.id))
+    return [
+        deletion(documents, in_standby(entry.collection_id)),
+        # A step counts the documents that it passes over too, or one might scan the whole catalogue.
+        insertion(documents, unchanged, c.id)._replace(rows=stored),
+        insertion(documents, _new(standby, entry), _changes.c.id),
+    ]
+
+
+def _new(catalogue_id: ColumnElement[int], entry: ImportRow) -> Select[*tuple[Any, ...]]:
+    c = _changes.c
+    return select(catalogue_id, c.id, c.content, c.details, literal(entry.id)).where(c.content.is_not(None))
+
+
+_IN_FILE = exists().where(_documents.c.id == reports.c.document_id)
+
+
+def _pending(collection_id: int) -> ColumnElement[bool]:
+    return and_(reports.c.collection_id == collection_id, reports.c.a.is_(None))

@@ -55,7 +55,7 @@ collections = Table(
     Column("descriptor_count", BigInteger, nullable=False, server_default="0"),
     Column("document_count", BigInteger, nullable=False, server_default="0"),
     Column("rules_stamp", Integer, nullable=False, server_default="1"),  # see descriptors/analyzers.py
-    Column("catalogue_side", Integer, nullable=False, server_default="1"),  # 1 or -1: see catalogue_sides.py
+    Column("catalogue_side", Integer, nullable=False, server_default="1"),  # 1 or -1: see documents.py
     # When an upgrade last gave reports other descriptors, and how many.
     Column("reanalyzed_at", BigInteger),
     Column("reanalyzed_reports", BigInteger),
@@ -227,7 +227,7 @@ earlier_documents = Table(
     sqlite_with_rowid=False,
 )
 
-# The ids of stored rows that an import's file repeated, or of those that it omitted; see `storage.repeats`.
+# The ids of stored rows that an import's file repeated, or of those that it omitted; see `storage.earlier_versions`.
 listed_rows = Table(
     "listed_rows",
     metadata,
@@ -300,7 +300,7 @@ runs = Table(
     sqlite_autoincrement=True,
 )
 
-# What the figures need of a whole run, as little-endian arrays; see `storage.rankings`.
+# What the figures need of a whole run, as little-endian arrays; see `storage.runs`.
 run_rankings = Table(
     "run_rankings",
     metadata,

@@ -17,10 +17,9 @@ from searchroc.errors import MalformedBody, TooLarge
 from searchroc.service import Service
 from searchroc.settings import MEGABYTE
 from searchroc.web.access import Gate
-from searchroc.web.bodies import SMALL_BYTES, Bodies, JsonBody, Sender
 from searchroc.web.metrics import Metrics
 from searchroc.web.problems import StalledBody
-from searchroc.web.workload import Workload
+from searchroc.web.workload import SMALL_BYTES, Bodies, JsonBody, Sender, Workload
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")

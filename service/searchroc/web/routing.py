@@ -18,9 +18,9 @@ from searchroc.errors import InvalidInput, NotFound, SearchrocError, suggestion
 from searchroc.schemas.base import SLUG, field_names
 from searchroc.settings import MEGABYTE
 from searchroc.web.access import Need
-from searchroc.web.bodies import JsonBody, Sender
 from searchroc.web.context import RequestContext
 from searchroc.web.problems import invalid, problem_for
+from searchroc.web.workload import JsonBody, Sender
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 Params = TypeVar("Params")

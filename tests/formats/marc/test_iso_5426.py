@@ -5,7 +5,7 @@ import ctypes.util
 
 import pytest
 
-from searchroc.formats.marc.iso5426 import decode_iso_5426
+from searchroc.formats.marc.binary import decode_iso_5426
 from tests.formats.marc.samples import labelled_marc_8, made
 from tests.formats.samples import document_reading, records
 from tests.support.programs import missing

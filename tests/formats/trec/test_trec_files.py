@@ -5,8 +5,8 @@ import re
 import pytest
 
 from searchroc.errors import InvalidInput
-from searchroc.formats.text import TextFile
 from searchroc.formats.trec.runs import trec_rankings
+from searchroc.formats.upload import TextFile
 from searchroc.schemas.reports import Report
 from tests.formats.samples import (
     faults,

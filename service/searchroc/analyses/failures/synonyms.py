@@ -20,8 +20,8 @@ from searchroc.schemas.ranking import Alternative, Synonym, SynonymExample, Syno
 from searchroc.service import Service
 from searchroc.stats.arrays import Ints
 from searchroc.stats.sample import answers_in
-from searchroc.storage import lacked_words
-from searchroc.storage.lacked_words import LackedWords
+from searchroc.storage import report_details
+from searchroc.storage.report_details import LackedWords
 from searchroc.storage.rows import ReportRow, unpack_content, unpack_descriptors
 from searchroc.wording import counted
 
@@ -105,7 +105,7 @@ _FEWEST_QUERIES, _FEWEST_RECORDS = 2, 3  # for a rule that is not commented out
 
 def synonyms(service: Service, name: str, params: SynonymParams) -> Synonyms:
     reports, first = SelectedReports.of(select_all(service, name, params)), cursor_position(params)
-    selected, lacked = reports.selected, service.caught_up("lacked words", name, lacked_words.read_lacked_words)
+    selected, lacked = reports.selected, service.caught_up("lacked words", name, report_details.read_lacked_words)
     descriptors, (positions, words) = list(lacked.numbers), _in_selection(reports, lacked)
     costs = np.bincount(words, minlength=len(descriptors))
     examiner = _Examiner(reports)

@@ -9,8 +9,8 @@ from searchroc.access.keys import DEMO_COLLECTION
 from searchroc.collections import read_collection
 from searchroc.dashboard.routing import render, router
 from searchroc.dashboard.view import filled_in, parse
+from searchroc.demo.catalogue import SAMPLE_QUERIES
 from searchroc.demo.engine import Choice, search_demo
-from searchroc.demo.simulation import SAMPLE_QUERIES
 from searchroc.errors import Forbidden, NotFound
 from searchroc.schemas.base import PageSize, Text
 from searchroc.web.context import RequestContext

@@ -12,8 +12,7 @@ from searchroc.dashboard.view import Context, View, filled_in, page_path, parse
 from searchroc.errors import InvalidInput
 from searchroc.measures import any_measure, value_of
 from searchroc.reports.erasure import erase_reports
-from searchroc.reports.export import export_reports
-from searchroc.reports.records import count_reports, list_reports, read_report
+from searchroc.reports.records import count_reports, export_reports, list_reports, read_report
 from searchroc.schemas.base import Identifier, Period, field_names
 from searchroc.schemas.files import ExportOptions
 from searchroc.schemas.reports import Erasure, ReportFilters, ReportPageParams

@@ -17,8 +17,8 @@ from searchroc.errors import InvalidInput
 from searchroc.evaluation.known_items import kinds as habits
 from searchroc.evaluation.known_items.kinds import KINDS, Draft, Item, plain_words
 from searchroc.evaluation.query_sets import save_made_set
-from searchroc.formats.catalogue.details import without_sorting_marks
-from searchroc.imports.undo_sets import KNOWN_ITEMS
+from searchroc.formats.catalogue import without_sorting_marks
+from searchroc.imports.undo import KNOWN_ITEMS
 from searchroc.schemas.base import Note
 from searchroc.schemas.query_sets import KnownItemOptions, MadeQuerySet
 from searchroc.service import Service

@@ -13,11 +13,9 @@ import pymarc
 from searchroc.errors import Fault, InvalidInput
 from searchroc.formats import bounds
 from searchroc.formats.json_records import json_items, json_lines
-from searchroc.formats.marc.documents import marc_reader
-from searchroc.formats.marc.fields import FieldChoice, MarcRecord
+from searchroc.formats.marc.documents import FieldChoice, MarcRecord, marc_reader
 from searchroc.formats.reading import Rows, listed, shown
-from searchroc.formats.text import TextFile, too_long
-from searchroc.formats.upload import Upload
+from searchroc.formats.upload import TextFile, Upload, too_long
 from searchroc.formats.xml_records import RecordHandler, xml_records
 from searchroc.schemas.files import DocumentImportOptions
 

@@ -11,9 +11,8 @@ from searchroc.formats.queries.columns import QueryMatcher, Record, Records
 from searchroc.formats.queries.tables import RULE, has_digits, headings, table_records, without_summaries
 from searchroc.formats.reading import shown
 from searchroc.formats.tables.delimited import SEPARATORS, top_rows
-from searchroc.formats.text import BLOCK
 from searchroc.formats.trec.topics import WITH_COLON, topic_records
-from searchroc.formats.upload import Upload
+from searchroc.formats.upload import BLOCK, Upload
 
 _COUNT_FIRST = re.compile(r" +(?P<count>\d+)[ \t](?P<query>.*)")  # as `sort | uniq -c` writes
 _COUNT_LAST = re.compile(r"(?P<query>.*\S)(?: *\t *|[,;])(?P<count>\d+)\s*")

@@ -9,7 +9,7 @@ from searchroc.errors import InvalidInput
 from searchroc.formats import bounds
 from searchroc.formats.tables.headers import SCORE_PREFIX
 from searchroc.formats.tables.values import cell_content, cell_id
-from searchroc.formats.text import TextFile, too_long
+from searchroc.formats.upload import TextFile, too_long
 
 SEPARATORS = ",;\t|"
 Grid = Iterator[tuple[int, list[str]]]

@@ -18,7 +18,7 @@ from searchroc.formats import bounds
 from searchroc.formats.reading import shown
 from searchroc.formats.tables.delimited import Grid
 from searchroc.formats.tables.headers import Layout
-from searchroc.formats.text import BLOCK
+from searchroc.formats.upload import BLOCK
 
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
 _NEVER_MERGED = ("id", "relevant", "grade")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from searchroc import limits
 from searchroc.errors import Fault, InvalidInput, LimitExceeded
 from searchroc.formats.reading import listed, refusal, shown
-from searchroc.formats.text import TextFile
+from searchroc.formats.upload import TextFile
 
 _RUN_LINE = re.compile(r"\s*\S+\s+\S+\s+\S+\s+[-+]?\d")
 _CELLS = re.compile(r"[,;|\t]")

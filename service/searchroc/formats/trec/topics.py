@@ -9,8 +9,7 @@ from searchroc.errors import Fault, InvalidInput
 from searchroc.formats import bounds
 from searchroc.formats.queries.columns import Record, Records
 from searchroc.formats.reading import listed, shown
-from searchroc.formats.text import TextFile, too_long
-from searchroc.formats.upload import Upload
+from searchroc.formats.upload import TextFile, Upload, too_long
 
 _HEADERS = {"query_id": "topic", "query": "topic text"}
 # The Terabyte and Million Query tracks put a colon after the id, and in 2009 a priority and another colon.

@@ -1,10 +1,13 @@
-"""Documents from a table or from JSON objects, and signs that the wrong fields were read."""
+"""Documents from a table, JSON or Dublin Core, and the details that MARC's share with them."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
+from xml.sax.xmlreader import AttributesImpl
 
+from searchroc import limits
 from searchroc.errors import Fault, InvalidInput
-from searchroc.formats.catalogue.details import details
 from searchroc.formats.json_records import ObjectReader, json_values
 from searchroc.formats.reading import Reading, Rows, fault_at, listed, validated
 from searchroc.formats.tables.column_names import DOCUMENT_FIELDS, REPORT_FIELDS
@@ -12,8 +15,47 @@ from searchroc.formats.tables.headers import Matcher
 from searchroc.formats.tables.table import check_header, find_table
 from searchroc.formats.tables.values import cell_id, cell_keywords, cell_text, is_missing, is_spreadsheet_error
 from searchroc.formats.upload import Upload
+from searchroc.formats.xml_records import RecordHandler, xml_records
+from searchroc.schemas.base import WEB_ADDRESS
 from searchroc.schemas.documents import DETAIL_FIELDS, Document
 from searchroc.schemas.files import DocumentImportOptions
+
+_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)", re.ASCII)
+_ISBN = re.compile(r"(?<![\d.-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?![\d-])", re.ASCII | re.IGNORECASE)
+_LINK = re.compile(WEB_ADDRESS)
+_NOT_SORTED = re.compile(r"<<([^\s<>][^<>]*)>>|¬([^\s¬][^¬]*)¬")
+
+
+def without_sorting_marks(text: str) -> str:
+    """Cataloguers mark the words that sorting skips, as in "<<Der>> Zauberwald"."""
+    return _NOT_SORTED.sub(r"\1\2", text) if "<<" in text or "¬" in text else text
+
+
+def details(
+    author: Iterable[str] = (),
+    year: Iterable[str] = (),
+    isbn: Iterable[str] = (),
+    summary: Iterable[str] = (),
+    link: Iterable[str] = (),
+) -> dict[str, object]:
+    """Each argument holds the texts in which a record may have that detail, best first."""
+    dated = _YEAR.search(" ".join(year))
+    isbns = dict.fromkeys(number.replace(" ", "") for number in _ISBN.findall(";".join(isbn)))
+    links = (text for text in map(str.strip, link) if len(text) <= limits.LINK_CHARACTERS and _LINK.match(text))
+    found = {
+        "author": _joined("; ", author),
+        "year": dated and int(dated[0]),
+        "isbn": list(isbns)[: limits.ISBNS],
+        "summary": _joined(" ", summary),
+        "link": next(links, None),
+    }
+    return {field: value for field, value in found.items() if value}
+
+
+def _joined(separator: str, texts: Iterable[str]) -> str:
+    distinct = dict.fromkeys(filter(None, map(str.strip, texts)))
+    return separator.join(distinct).replace("\x00", "")[: limits.TEXT_CHARACTERS]
+
 
 Row = tuple[int, Document] | Fault
 _CELL_READERS: dict[str, Callable[[Any], object]] = {"id": cell_id, "title": cell_text, "keywords": cell_keywords}
@@ -113,3 +155,57 @@ def noting_missing_words(rows: Rows[Document], reading: Reading[Document]) -> Ro
     if empty:
         message = f"Documents with neither title nor keywords: {empty:,}. The first is {listed([first_empty])}."
         reading.note("empty_text", message)
+
+
+_ELEMENTS = {"title", "alternative", "subject", "creator", "date", "issued", "identifier", "description", "abstract"}
+_HEADER_ID = "header"
+Elements = defaultdict[str, list[str]]
+
+
+class _Handler(RecordHandler[Elements]):
+    """A record is whatever element holds Dublin Core's elements, since repositories name it in many ways."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._elements: Elements = defaultdict(list)
+        self._header_id = ""
+        self._record_depth = 0
+
+    def start(self, name: str, attrs: AttributesImpl) -> None:
+        if name == "record":
+            self._header_id = ""
+
+    def end(self, name: str, text: str) -> None:
+        if name == "identifier" and "header" in self.parents:
+            self._header_id = text.strip()
+        elif name in _ELEMENTS and "about" not in self.parents:
+            self._elements[name] += [words] if (words := " ".join(text.split())) else []
+            self._record_depth = self._record_depth or len(self.parents)
+        elif len(self.parents) < self._record_depth:
+            self._elements[_HEADER_ID] += [self._header_id] if self._header_id else []
+            self.records.append(self._elements)
+            self._elements, self._record_depth = defaultdict(list), 0
+
+
+def dublin_core_documents(upload: Upload[DocumentImportOptions]) -> Rows[Document]:
+    """The id is the one in OAI-PMH's header, unless there is none or `id_field` says `identifier`."""
+    handler, number = _Handler(), 0
+    own_id = upload.options.id_field.lower().endswith("identifier")
+    for number, elements in xml_records(upload, handler):
+        identifiers = elements["identifier"]
+        if not (ids := identifiers if own_id else elements[_HEADER_ID] or identifiers):
+            yield Fault("there is no identifier; every document needs one", "id", number, "identifier")
+            continue
+        title, *other_titles = elements["title"] or [""]
+        keywords = list(dict.fromkeys([*elements["subject"], *other_titles, *elements["alternative"]]))
+        found = details(
+            author=elements["creator"],
+            # A repository lists the moment of deposit among the dates; the day of publication has no time.
+            year=elements["issued"] or sorted(elements["date"], key=lambda date: ":" in date),
+            isbn=[each for each in identifiers if "isbn" in each.lower() or each.startswith(("978", "979"))],
+            summary=elements["abstract"] or elements["description"],
+            link=identifiers,
+        )
+        yield validated(Document, number, {"id": ids[0], "title": title, "keywords": keywords, **found}, {})
+    if not number and not handler.deleted:
+        raise InvalidInput("The XML holds no Dublin Core records. Harvest with the metadata prefix oai_dc.")

@@ -1,1 +1,0 @@
-"""Files of documents, other than MARC, and what all catalogues share."""
