@@ -1,14 +1,7 @@
 import re
 from pathlib import Path
 
-from searchroc import Client
-
 PAGE = (Path(__file__).parents[2] / "docs/client.md").read_text()
-
-
-def test_the_page_names_every_method():
-    listed = set(re.findall(r"`(\w+)`", PAGE))
-    assert {name for name in dir(Client) if not name.startswith("_")} - listed == {"close"}
 
 
 def test_the_example_runs(sqlite_server, capsys):

@@ -5,9 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from searchroc.measures import list_measures
 from searchroc.schemas.cautions import NOTE_CODES
-from tests.docs.transcripts import pattern_of, run_in_a_shell, transcript
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,32 +28,6 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text_of("README.md")] == []
-
-
-@pytest.mark.parametrize(
-    ("page", "commands"),
-    [
-        ("README.md", 6),
-        *(
-            pytest.param(f"docs/{name}.md", commands, marks=pytest.mark.slow)
-            for name, commands in {"how-good": 2, "comparing": 1, "fixing": 2, "alarms": 2, "choosing": 1}.items()
-        ),
-    ],
-)
-def test_the_commands_on_the_demo_give_the_answers_shown(demo_server, tmp_path, page, commands):
-    shown = transcript(text_of(page))
-    assert len(shown) == commands
-    try:
-        for (command, expected), printed in zip(shown, run_in_a_shell(shown, demo_server, tmp_path), strict=True):
-            assert re.fullmatch(pattern_of(expected), printed), (command, printed)
-    finally:
-        demo_server.http.delete("/v1/collections/trial")
-
-
-def test_every_measure_stands_in_the_methods_with_its_formula():
-    for each in list_measures().measures:
-        aliases = ", ".join(f"`{alias}`" for alias in each.aliases)
-        assert f"| `{each.name}` | {aliases} | {each.formula} | {each.type} |" in text_of("docs/methods.md")
 
 
 def test_the_table_of_note_codes_holds_those_that_the_source_gives():

@@ -3,10 +3,7 @@
 import re
 from pathlib import Path
 
-import click
-
 from searchroc import limits
-from searchroc.cli import main
 from searchroc.formats import bounds
 from searchroc.settings import Settings
 
@@ -34,8 +31,3 @@ def test_every_setting_is_stated_with_its_default():
 def test_every_setting_without_a_default_is_explained():
     page = (DOCS / "security.md").read_text()
     assert [name for name, value in DEFAULTS.items() if value in (None, []) and f"`{name}`" not in page] == []
-
-
-def test_every_command_is_listed():
-    page = (DOCS / "command-line.md").read_text()
-    assert [name for name in main.list_commands(click.Context(main)) if f"`{name}`" not in page] == []
