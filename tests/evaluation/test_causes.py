@@ -207,7 +207,7 @@ def test_the_log_and_the_directors_report_have_the_same_causes(sqlite_server):
     assert library.get("searches/queries", show="empty")["items"][0]["cause"] is None
 
 
-@pytest.mark.parametrize("code", ["empty_catalogue", "unmatched_ids"])
+@pytest.mark.parametrize("code", ["missing_records", "unmatched_ids"])
 def test_without_a_fitting_catalogue_it_says_why_there_is_no_cause(sqlite_server, code):
     library = stocked(sqlite_server) if code == "unmatched_ids" else sqlite_server.new_collection()
     run = run_of(library, QUERIES, {"hobbit": ["b1", "b2"]})

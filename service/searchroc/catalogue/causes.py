@@ -18,7 +18,7 @@ from searchroc.stats.arrays import Bools, Ints
 from searchroc.storage import collections, documents
 from searchroc.storage.rows import CollectionRow
 
-NO_CATALOGUE = Note(code="empty_catalogue", message="No cause can be given without the catalogue. Import it first.")
+NO_CATALOGUE = Note(code="missing_records", message="No cause can be given without the catalogue. Import it first.")
 
 RECORDS_SHOWN = 3
 _MOST_WORDS, _MOST_REMEMBERED = 100, 20_000

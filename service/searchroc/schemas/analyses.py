@@ -118,6 +118,7 @@ class Area(InferredAnalysis):
     standard_error: float | None
     interval: Interval | None
     grade: Literal["excellent", "good", "fair", "poor", "bad"] | None
+    """Excellent from 0.9; good above 0.8, fair above 0.7, poor above 0.6."""
     p_value: float | None
     """Two-sided, against `null_area`."""
     u_statistic: float | None

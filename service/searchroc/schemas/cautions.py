@@ -35,7 +35,6 @@ NOTE_CODES = {
     "no_interval": "An interval or p-value is null, so the figure's uncertainty is unknown.",
     "pending_reports": "Some reports wait for their record. Import it into the catalogue.",
     "missing_records": "The catalogue is empty, or lacks records that are needed. Import them.",
-    "empty_catalogue": "The catalogue is empty. Import it.",
     "unmatched_ids": "Two sources spell their ids differently. Take both from the same field.",
     "missing_scores": "Some results lack the score that was asked for, and play no part.",
     "failed_queries": "The engine failed on some queries, which are in no figure.",
