@@ -217,9 +217,9 @@ class PlotOptions(MeasureOptions, total=False):
     unjudged: str | None
     baseline: str | None
     candidate: str | None
-    interval: str | None
     threshold: float | None
     id: str | None
+    interval: str | None
 
 
 class QueryDetailOptions(MeasureOptions, Paging, total=False):
