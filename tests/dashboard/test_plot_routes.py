@@ -76,13 +76,13 @@ def test_the_heat_map_shows_the_apis_degrees_for_the_chosen_k(demo):
     assert f" {np.floor(100 * degree) / 100:.2f} " in text_of(plot(demo, "equivalence.svg", **options))
 
 
-def test_odd_text_leaves_a_plot_well_formed_and_the_log_clean(service):
+def test_odd_text_leaves_a_plot_well_formed_and_the_log_clean(service, recwarn, caplog):
     odd = {"query": "稻 \x07 ￾ $", "document": "rice", "relevant": False}
     collection = service.new_collection().add([*hostile_reports(), odd])
     assert HOSTILE_ENGINE in text_of(plot(collection, "engines.svg"))
     assert "稻" in text_of(plot(collection, "queries.svg"))
     plot(collection, "queries.png")
-    assert "Glyph" not in service.log
+    assert "Glyph" not in caplog.text + str([each.message for each in recwarn])
 
 
 def test_plots_drawn_at_once_are_the_same_as_drawn_alone(demo):

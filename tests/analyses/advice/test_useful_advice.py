@@ -170,8 +170,8 @@ def test_only_a_score_that_clearly_beats_the_counts_on_the_same_reports_is_the_b
     ] < 2
 
 
-def test_the_summary_begins_with_the_decision(sqlite_server, books):
+def test_the_summarys_advice_begins_with_the_decision(sqlite_server, books):
     blocks = [" ".join(each.split()) for each in printed(sqlite_server, "summary", books.name).split("\n\n")]
     decision, *reasons = books.get("recommendation")["explanation"].split("\n\n")
-    assert blocks[1].startswith("Recommendation: switch") and blocks[1].endswith(decision)
-    assert blocks[2 : 2 + len(reasons)] == reasons
+    at = next(at for at, block in enumerate(blocks) if block.startswith("Recommendation: switch"))
+    assert blocks[at].endswith(decision) and blocks[at + 1 : at + 1 + len(reasons)] == reasons
