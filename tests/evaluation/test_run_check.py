@@ -112,6 +112,13 @@ def test_an_outage_is_degraded_however_small_the_set(new_lab):
     assert lab.check().status == "degraded"
 
 
+def test_a_run_that_fails_on_over_a_tenth_is_not_ok_however_small_the_set(lab):
+    assert tonight(lab, lab.order[:4], None).status == "ok"
+    check = tonight(lab, lab.order[:5], None)
+    assert check.status == "insufficient_data" and "failed on 5 of 40" in check.reasons[0]
+    assert tonight(lab, lab.order[:5], None, accept=True).status == "ok"
+
+
 def test_a_run_dated_ahead_hides_no_later_one(lab):
     tonight(lab, [], TOP, days_ago=-22 / 24)
     assert tonight(lab, lab.order, "").status == "degraded"
@@ -124,6 +131,16 @@ def test_an_ok_names_what_it_watched_and_says_when_that_is_not_ndcg(lab):
     assert reasons[1] == "nDCG is not watched: it needs 10 queries whose top 10 are all judged, and has 9 of 40."
     lab.add(grade(lab.order[9], each, 3) for each in TOP)
     assert lab.check().reasons[1] == "nDCG@10 is 1.000 on 10 judged queries, as in the accepted run."
+
+
+def test_queries_that_never_had_results_do_not_pass_for_a_watch_on_ndcg(lab):
+    lab.add(grade(query, "z", 3) for query in lab.order)
+    assert "nDCG is not watched" in " ".join(tonight(lab, lab.order[:12], "", accept=True).reasons)
+
+
+def test_an_ok_says_how_many_judged_queries_have_drifted_out_of_sight(lab):
+    lab.add(grade(query, each, 3) for query in lab.order for each in TOP)
+    assert "nDCG has lost sight of 3 queries" in " ".join(tonight(lab, lab.order[:3], TOP.upper()).reasons)
 
 
 def test_empty_queries_are_also_given_as_a_share_of_the_searches(new_lab):
@@ -151,6 +168,12 @@ def test_junk_keeps_alarming_even_across_an_outage_until_it_is_mended_or_accepte
     assert "The results of 15 of 100 queries changed" in check.reasons[0]
     assert tonight(junk, [], TOP).status == "ok"
     assert tonight(junk, junk.order[:15], TOP.upper(), accept=True).status == "ok"
+
+
+def test_skipping_the_junk_is_not_judging_it(junk):
+    for query in junk.order[:15]:
+        junk.skip(query)
+    assert (junk.check().status, junk.check().to_judge) == ("insufficient_data", [])
 
 
 @pytest.mark.parametrize(("value", "status"), [(0, "degraded"), (3, "ok")])

@@ -78,10 +78,10 @@ def check_on(context: EvaluationContext, params: RunCheckParams) -> RunCheck:
 
     if faults := _faults(context, check, latest, accepted, step):
         check.status, check.reasons = "degraded", faults + _catalogue_doubts(before, now)
-    elif doubts := _catalogue_doubts(before, now) or _doubts(check, before, latest, step):
+    elif doubts := _catalogue_doubts(before, now) or _doubts(context, check, before, latest, step):
         check.status, check.reasons = "insufficient_data", doubts
     else:
-        check.status, check.reasons = "ok", _what_was_watched(context, check, accepted.row == latest.row)
+        check.status, check.reasons = "ok", _what_was_watched(check, paired, accepted.row == latest.row)
         if was_judged:  # weeding changes the comparison's sample, which would then ask for more judgements
             check.reasons.append("A large change was judged, and not found worse. Accept the latest run to close it.")
     return _unless_old_or_retired(check, latest)
@@ -164,12 +164,14 @@ def _catalogue_doubts(before: Scores, now: Scores) -> list[str]:
     return []
 
 
-def _doubts(check: RunCheck, before: Scores, latest: Run, step: Step) -> list[str]:
+def _doubts(context: EvaluationContext, check: RunCheck, before: Scores, latest: Run, step: Step) -> list[str]:
     """Why an alarm's silence would mean nothing."""
     if check.changed is None:
         return ["No query can be compared: each failed in one of the two runs, or wants a record that is gone."]
     if not latest.row.depth:
         return ["The latest run has no result for any query."]
+    if not (latest.summary.accepted or runs.is_sound(latest.row, context.query_set)):
+        return [*_failures(context, latest), "That is over a tenth. Mend it, or accept the latest run."]
     found = np.where(before.queries.known_item, before.found, before.rankings.lengths > 0)[~before.queries.left_out]
     if found.mean() < _LEAST_FOUND:
         return [
@@ -191,7 +193,7 @@ def _doubts(check: RunCheck, before: Scores, latest: Run, step: Step) -> list[st
     return doubts
 
 
-def _what_was_watched(context: EvaluationContext, check: RunCheck, is_accepted: bool) -> list[str]:
+def _what_was_watched(check: RunCheck, paired: Paired, is_accepted: bool) -> list[str]:
     judged = next((each.queries for each in check.conditions if each.name == "ndcg_fell"), 0)
     watched = [each for each in check.conditions if each.name != "ndcg_fell" or judged >= _FEWEST_WATCHED]
     reasons = ["The latest run is the accepted one, so later runs will be checked against it."] if is_accepted else []
@@ -199,10 +201,14 @@ def _what_was_watched(context: EvaluationContext, check: RunCheck, is_accepted: 
     if check.latest and check.latest.empty and check.latest.empty_searches is not None:
         wordings, searches = percent(check.latest.empty), percent(check.latest.empty_searches)
         reasons.append(f"{wordings} of the queries find nothing, and they are {searches} of the searches.")
-    if judged < _FEWEST_WATCHED and (topics := int(np.count_nonzero(~context.queries.known_item))):
+    if judged < _FEWEST_WATCHED and (topics := int(np.count_nonzero(~paired.baseline.queries.known_item))):
         reasons.append(
             f"nDCG is not watched: it needs {_FEWEST_WATCHED} queries whose top {check.k} are all judged, "
             f"and has {judged} of {topics:,}."
+        )
+    elif lapsed := int(np.count_nonzero(paired.answered & paired.baseline.has_score & ~paired.candidate.has_score)):
+        reasons.append(
+            f"nDCG has lost sight of {counted(lapsed, 'query', 'queries')} whose results need judging again."
         )
     if check.crowded_out:
         reasons.append(f"Not counted: {counted(check.crowded_out, 'known item')} that newer records pushed down.")

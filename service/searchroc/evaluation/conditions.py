@@ -32,7 +32,8 @@ def conditions_of(paired: Paired, params: RunCheckParams, excused: Bools | None 
     """Those that have a query. One on which no query changed cannot fail, so it costs the others no power."""
     before, now, queries = paired.baseline, paired.candidate, paired.baseline.queries
     known = paired.answered & queries.known_item & (True if excused is None else ~excused)
-    judged = paired.answered & ~queries.known_item & before.judgements.has_any
+    has_results = before.top.lengths + now.top.lengths > 0  # or else its nDCG could not fall
+    judged = paired.answered & ~queries.known_item & before.judgements.has_any & has_results
     if params.unjudged == "skip":
         judged &= paired.wholly_judged
     asked = ~queries.left_out & (~before.rankings.gone | now.rankings.failed)

@@ -33,12 +33,17 @@ class Step:
     params: RunCheckParams
 
     @cached_property
-    def waiting(self) -> Bools:
+    def _untold(self) -> Bools:
         """The queries that changed, and of which the judgements cannot say how."""
         paired, told = self.paired, self.paired.wholly_judged
         if self.params.unjudged == "non_relevant":
             told = told | paired.baseline.judgements.has_any
-        return paired.answered & ~self.skipped & ~paired.identical & ~told
+        return paired.answered & ~paired.identical & ~told
+
+    @property
+    def waiting(self) -> Bools:
+        """For a judge. A skipped query does not wait, but neither does it settle anything."""
+        return self._untold & ~self.skipped
 
     @cached_property
     def _distances(self) -> Floats:
@@ -46,14 +51,14 @@ class Step:
 
     @property
     def unjudged_change(self) -> float:
-        return float(self._distances[self.waiting].sum())
+        return float(self._distances[self._untold].sum())
 
     @cached_property
     def verdict(self) -> VerdictName | None:
         """That of the two runs' comparison. None if they differ too little to need one."""
         if self._distances.sum() <= self.params.max_change:
             return None
-        params = RunComparisonParams(baseline="earlier", candidate="later", **self.params.model_dump(include=_SCORING))
+        params = RunComparisonParams(baseline="old", candidate="new", k=self.params.k, unjudged=self.params.unjudged)
         return verdict_of(evidence_of(self.paired, self.skipped, params)[:1]).verdict
 
     @property
@@ -62,9 +67,6 @@ class Step:
         if self.verdict in ("needs_judgements", "inconclusive"):
             return bool(self.unjudged_change <= _LEFT_UNJUDGED * self._distances.sum())
         return self.verdict != "worse"
-
-
-_SCORING = {"k", "unjudged"}
 
 
 def _distances(paired: Paired, answered: Bools) -> Floats:

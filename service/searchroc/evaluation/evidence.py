@@ -113,6 +113,12 @@ class Evidence:
         return np.flatnonzero(self.compared & known)
 
     @property
+    def unjudged(self) -> int:
+        """How many queries changed, yet count for nothing and are in no sample."""
+        changed = self.compared & ~self.paired.identical
+        return 0 if self.is_sampled else int(np.count_nonzero(changed) - np.count_nonzero(changed[self.used]))
+
+    @property
     def held_up(self) -> int:
         """How many queries have all their picks graded, but come after one that does not."""
         finished = (self.moves.total(self.picked) > 0) & (self.moves.total(self.waiting) == 0)

@@ -92,8 +92,7 @@ def _obstacles(part: PartVerdict, evidence: Evidence) -> list[str]:
             f"{candidate} failed on {part.candidate_failed:,} of the {_queries(answered)} that {baseline} answered, "
             f"and cannot pass with over {_MOST_FAILED:.0%}. Mend that, and run it again."
         )
-    unjudged = 0 if evidence.is_sampled or evidence.complete else size - part.left_out - part.queries
-    if part.left_out + unjudged > _MOST_LEFT_OUT * size:
+    if (left_out := part.left_out + evidence.unjudged) > _MOST_LEFT_OUT * size:
         causes = (
             (part.failed, f"failed in {baseline}: run it again"),
             (part.skipped, "that judges skipped: bring them back"),
@@ -101,9 +100,9 @@ def _obstacles(part: PartVerdict, evidence: Evidence) -> list[str]:
                 part.left_out - part.failed - part.skipped,
                 "whose records are gone: check the catalogue, or remake the set",
             ),
-            (unjudged, "with results that moved and are not judged: judge the whole lists"),
+            (evidence.unjudged, "that changed and are not judged: judge the whole lists, or use a set without them"),
         )
-        obstacles.append(f"{part.left_out + unjudged:,} of the {_queries(size)} are left out, which is over a tenth.")
+        obstacles.append(f"{left_out:,} of the {_queries(size)} are left out, which is over a tenth.")
         obstacles += [f"{_queries(number)} {cause}." for number, cause in causes if number]
     withdrawn = max(run.rankings.share_withdrawn for run in (evidence.paired.baseline, evidence.paired.candidate))
     if withdrawn > MOST_WITHDRAWN:
