@@ -206,6 +206,7 @@ def test_an_engines_own_area_is_the_area_of_its_ranks_or_scores(sqlite_server, p
     assert [engine["own_auc"], *engine["own_auc_interval"]] == pytest.approx([area["auc"], *area["interval"]])
 
 
+@pytest.mark.slow
 def test_figures_that_are_kept_between_calls_equal_fresh_ones_after_any_write(collection):
     random, ids = Random(1), []
 

@@ -33,6 +33,12 @@ def test_random_runs_score_as_trec_eval_does(new_lab, k):
     assert (run.judged_queries, run.judged) == (30, pytest.approx(sum(top) / len(top)))
 
     whole = {query: grades for query, grades in qrels.items() if grades.keys() >= set(lists[query][:k])}
+    empty = [query for query in lab.order if query in whole and not lists[query]]
+    for query in empty[round(len(empty) * (len(whole) - len(empty)) / (30 - len(empty))) :]:
+        del whole[query]  # the empty ones count in the same share as the others
+    if not whole:
+        assert lab.figures(run_id, k=k).ndcg is None
+        return
     run, peer = lab.figures(run_id, k=k), ir_measures.calc_aggregate(measures, whole, scores)
     assert [run.ndcg, run.precision, run.reciprocal_rank] == pytest.approx([peer[each] for each in measures])
     assert (run.judged_queries, run.partly_judged_queries) == (len(whole), 30 - len(whole))
@@ -185,3 +191,28 @@ def test_queries_outside_the_means_do_not_make_the_figures_too_low(new_lab):
 def test_a_run_that_failed_throughout_asks_for_no_judging(new_lab):
     lab = new_lab(["rice"])
     assert "answered no query" in lab.figures(lab.run("live", {"rice": None})).notes[0].message
+
+
+def test_judgements_of_good_records_alone_give_no_mean_over_the_queries_that_did_best(new_lab, books):
+    lab = new_lab(f"query {n}" for n in range(40))
+    lists = {query: "ab" if at < 6 else "xb" for at, query in enumerate(lab.order)}
+    run = lab.run("live", lists)
+    lab.add(grade(query, each, 3) for query in lab.order for each in "ab")
+    figures = lab.figures(run)
+    assert (figures.ndcg, figures.judged_queries, figures.partly_judged_queries) == (None, 0, 40)
+    assert lab.figures(run, unjudged="non_relevant").judged_queries == 40
+    books.add(
+        [grade(q, each, 3, engine="e", rank=at) for q in lists for at, each in enumerate(lists[q], 1) if each != "x"]
+    )
+    (engine,) = books.get("engines")["engines"]
+    assert (engine["ndcg"], engine["queries"], engine["partly_judged_queries"]) == (None, 0, 40)
+
+
+def test_empty_queries_weigh_no_more_for_being_wholly_judged_at_no_cost(new_lab):
+    lab = new_lab(f"query {n}" for n in range(40))
+    run = lab.run("live", dict.fromkeys(lab.order[:32], "ab"))
+    lab.add(grade(query, "a", 3) for query in lab.order)
+    assert lab.figures(run).ndcg is None
+    for whole in (8, 32):
+        lab.add(grade(query, "b", 0) for query in lab.order[:whole])
+        assert lab.figures(run).ndcg == pytest.approx(0.8)

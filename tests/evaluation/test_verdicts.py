@@ -159,6 +159,15 @@ def test_no_judgements_are_not_complete_ones(new_lab):
     assert two_runs(new_lab, 4).compare(unjudged="non_relevant").verdict == "needs_judgements"
 
 
+def test_complete_judgements_of_some_queries_say_nothing_of_the_others_that_changed(new_lab):
+    lab = two_runs(new_lab, 200, "ab", "ab")
+    judge(lab, lab.order[:160], "a")
+    assert lab.compare(unjudged="non_relevant").verdict == "no_clear_difference"
+    lab.run("new", dict.fromkeys(lab.order[:160], "ab"))
+    answer = lab.compare(unjudged="non_relevant")
+    assert answer.verdict == "inconclusive" and "40 queries that changed and are not judged" in answer.explanation
+
+
 def test_known_items_go_by_reciprocal_rank_to_the_depth_that_both_runs_have(new_lab):
     lab = known_items(new_lab, 20, live="wx", new="xw", shallow="xy", deep="xyw")
     answer = lab.compare()

@@ -37,8 +37,8 @@ def figure_notes(run: ScoredRun, params: Scoring) -> list[Note]:
         notes.append(Note(code="few_queries", message=message))
     if run.partly_judged_queries:
         message = (
-            f"The ranking figures leave out {counted(run.partly_judged_queries, 'query', 'queries')} whose top "
-            f"{params.k} results are only partly judged. Judge the rest or, if the judgements are complete, as a test "
+            f"The ranking figures leave out {counted(run.partly_judged_queries, 'query', 'queries')}, since too little "
+            f"of the top {params.k} is judged. Judge the rest or, if the judgements are complete, as a test "
             "collection's are, give `unjudged=non_relevant`."
         )
         notes.append(Note(code="sparse_judgements", message=message))
@@ -60,7 +60,7 @@ def run_notes(context: EvaluationContext, shown: list[Run]) -> list[Note]:
             message = (
                 f"{run.row.engine!r} failed to answer {failed:,} of "
                 f"{counted(len(context.queries), 'query', 'queries')}. "
-                "A failed query has no score, so the figures describe only the others."
+                "That run's own figures describe only the others."
             )
             notes.append(Note(code="failed_queries", message=message))
         notes += _id_notes(context.connection, context.collection, run.row, run.rankings)

@@ -130,6 +130,13 @@ class Judgements:
     derived: dict[Any, Any] = field(default_factory=dict)
     """What was computed from these judgements, and holds as long as they do."""
 
+    @property
+    def has_useless(self) -> Bools:
+        """For each query: whether a result has the lowest grade, or readers' no."""
+        queries = queries_of(self.pairs)
+        useless = np.where(self.by_staff[queries], self.gains == 0, ~self.relevant)
+        return np.bincount(queries[useless], minlength=len(self.has_any)) > 0
+
     def gains_of(self, pairs: Ints) -> Floats:
         """NaN for a result that is not judged."""
         places, judged = look_up(self.pairs, pairs)

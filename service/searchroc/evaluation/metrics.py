@@ -11,6 +11,7 @@ from searchroc.stats.retrieval import Lists, discounted_gain, look_up, places_in
 from searchroc.storage.runs import Rankings
 
 _RESULTS_AT_ONCE = 1_000_000
+_FEW_LEFT_OUT = 0.1
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,19 @@ class Scores:
         return self.counts_in_means & (self.wholly_judged | (self.unjudged == "non_relevant"))
 
     @cached_property
+    def in_means(self) -> Bools:
+        """Those of the queries with a score that can stand for the partly judged ones too."""
+        topics, kept = self.has_score & ~self.queries.known_item, self.has_score.copy()
+        if not (partly := int(np.count_nonzero(self.counts_in_means & ~self.has_score))):
+            return kept
+        whole, empty = (np.flatnonzero(topics & each) for each in (self.top.lengths > 0, self.top.lengths == 0))
+        if are_the_best(self.judgements.has_useless, len(whole), partly):
+            return kept & ~topics
+        # An empty list is wholly judged at no cost, so the same share of those counts as of the others.
+        kept[empty[round(len(empty) * len(whole) / (len(whole) + partly)) :]] = False
+        return kept
+
+    @cached_property
     def ndcg(self) -> Floats:
         # Any one wanted record is the right answer, so a second edition adds nothing.
         known = np.divide(self.found, np.log2(self.wanted_rank + 1), out=np.zeros(len(self.found)), where=self.found)
@@ -152,6 +166,11 @@ class Scores:
             lists = Lists.of(lengths, keys, np.where(parts == part, depths, 0))
             ranks += RankingMetrics(self.judgements, lists, self.k).first_relevant_rank
         return ranks
+
+
+def are_the_best(has_useless: Bools, wholly_judged: int, partly_judged: int) -> bool:
+    """Whether the wholly judged queries are so because they did well, as where only good records are judged."""
+    return not has_useless.any() and partly_judged > _FEW_LEFT_OUT * wholly_judged
 
 
 def reciprocal(ranks: Ints) -> Floats:

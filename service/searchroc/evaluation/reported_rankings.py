@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from searchroc.analyses.failures.judged import Judged, SelectedReports
 from searchroc.evaluation.judgements import merge
-from searchroc.evaluation.metrics import RankingMetrics
+from searchroc.evaluation.metrics import RankingMetrics, are_the_best
 from searchroc.stats.arrays import Bools, Floats, Ints, blocks, run_starts
 from searchroc.stats.retrieval import Lists, distinct_positions, pair_keys
 from searchroc.storage.columns import NOBODY, READER, STAFF
@@ -27,6 +27,8 @@ class EngineRankings:
     """Whether a rank in the top k, above the last reported one, lacks a judgement."""
     is_empty: Bools
     """Whether an imported run has judgements of it, and no rank in them."""
+    has_useless: Bools
+    """Whether any result for it, of any engine, was judged to be of no use."""
     precision: Floats
     ndcg: Floats
     reciprocal_rank: Floats
@@ -39,7 +41,8 @@ class EngineRankings:
     @property
     def wholly_judged(self) -> "EngineRankings":
         """Where a run's unjudged results were left out, a list that seems empty may have held only such results."""
-        return self.where(~self.has_gap & ~(self.is_empty & self.has_gap.any()))
+        whole = ~self.has_gap & ~(self.is_empty & self.has_gap.any())
+        return self.where(whole & (not are_the_best(self.has_useless, int(whole.sum()), int(self.has_gap.sum()))))
 
     def where(self, kept: Bools | Ints) -> "EngineRankings":
         return EngineRankings(*(array[kept] for array in self.arrays))
@@ -135,6 +138,7 @@ class _Block:
             judged_in_top=lists.count(in_top & metrics.judged).astype(np.int32),
             has_gap=answered < np.minimum(lengths, min(k, max_rank or k)),
             is_empty=lengths == 0,
+            has_useless=self.judgements.has_useless,
             **{metric: getattr(metrics, metric) for metric in METRICS},
         ).where(served)
 

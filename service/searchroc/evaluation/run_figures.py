@@ -181,7 +181,7 @@ def _remembered_figures(context: EvaluationContext, row: RunRow, params: RunPara
 
 def figures_of(scores: Scores, confidence: float) -> dict[str, Any]:
     """The fields that a `ScoredRun` adds to a run's summary."""
-    counted, asked, rankings = scores.has_score, ~scores.queries.left_out, scores.rankings
+    counted, asked, rankings = scores.in_means, ~scores.queries.left_out, scores.rankings
     counts = scores.queries.counts[asked]
     figures: dict[str, Any] = {
         "judged_queries": np.count_nonzero(counted),
