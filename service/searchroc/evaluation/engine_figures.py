@@ -257,8 +257,8 @@ def _notes(figures: list[EngineFigures], k: int) -> list[Note]:
     if partly := [each for each in figures if each.partly_judged_queries]:
         text = (
             "the ranking metrics leave out the queries that have an unjudged result above the last reported rank, and "
-            "the rest too if only good results are judged. If an imported run's judgements are complete, import it with "
-            "`unjudged=non_relevant`."
+            "the rest too if only good results are judged. If an imported run's judgements are complete, "
+            "import it with `unjudged=non_relevant`."
         )
         notes.append(Note(code="sparse_judgements", message=about(partly, text)))
     if sparse := [each for each in figures if each.queries and (each.judged or 0) < 0.8]:
