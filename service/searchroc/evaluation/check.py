@@ -1,4 +1,4 @@
-"""The nightly check: an alarm that sets an engine's latest run against its accepted one."""
+"""The nightly check: an alarm that sets an engine's latest run against its accepted one, query by query."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,26 +11,36 @@ import numpy as np
 from searchroc import limits
 from searchroc.errors import InvalidInput, NotFound
 from searchroc.evaluation import cautions
-from searchroc.evaluation.conditions import conditions_of, excused_by_growth, reason_for
 from searchroc.evaluation.context import EvaluationContext, Run, context_of_set
 from searchroc.evaluation.drift import Step, drift_of
 from searchroc.evaluation.metrics import Scores
 from searchroc.evaluation.pairing import Paired
-from searchroc.evaluation.run_figures import LISTED, busiest_first, figures_of, lost, outcomes
+from searchroc.evaluation.run_figures import LISTED, busiest_first, figures_of, lost, outcomes, unanswered
 from searchroc.evaluation.verdict import MOST_WITHDRAWN
 from searchroc.schemas.base import duration_of
 from searchroc.schemas.run_figures import NamedQuery, ScoredRun
 from searchroc.schemas.run_parameters import RunCheckParams, RunParams
-from searchroc.schemas.run_verdicts import CheckStatus, RunCheck
+from searchroc.schemas.run_verdicts import CheckStatus, ConditionName, RunCheck, RunCondition
 from searchroc.service import Service
+from searchroc.stats.arrays import Bools, Floats
+from searchroc.stats.change import TIE, p_mean_fell
+from searchroc.stats.inference import holm
 from searchroc.storage import collections, query_sets, runs
 from searchroc.storage.rows import CollectionRow
 from searchroc.storage.runs import RunRow
-from searchroc.wording import counted, duration_text, listed, percent
+from searchroc.wording import apart, counted, duration_text, listed, percent
 
+_MOST_EXCUSED = 0.1  # of the known items; past that, readers notice, whatever the cause
+_SUBJECTS = {
+    "empty_or_failed_rose": ("The share of empty or failed queries", "query", "queries"),
+    "found_fell": ("The share found in the top {k}", "known item", "known items"),
+    "found_first_fell": ("The share found first", "known item", "known items"),
+    "ndcg_fell": ("nDCG@{k}", "judged query", "judged queries"),
+}
 _LARGE_SHIFT = 0.2
 _LEAST_FOUND = 0.1  # by a run that others are checked against
 _FEWEST_WATCHED = 10  # judged queries; it takes seven to nine falls to ring
+_NEVER = "36500d"  # an alert rule decides how old is silent
 _NOTHING_COMPARED: dict[str, Any] = {
     **dict.fromkeys(("latest", "accepted", "changed", "overlap", "d_k", "unjudged_change", "changed_since")),
     **{"conditions": [], "judgements_needed": 0, "to_judge": [], "lost": [], "crowded_out": 0},
@@ -39,10 +49,10 @@ _NOTHING_COMPARED: dict[str, Any] = {
 
 def check_runs(service: Service, name: str, set_name: str, params: RunCheckParams) -> RunCheck:
     with context_of_set(service, name, set_name) as context:
-        return check_on(context, params)
+        return _check(context, params)
 
 
-def check_on(context: EvaluationContext, params: RunCheckParams) -> RunCheck:
+def _check(context: EvaluationContext, params: RunCheckParams) -> RunCheck:
     rows = runs.find_all(context.connection, context.query_set, params.engine)
     if len(engines := sorted({row.engine for row in rows if not row.retired})) > 1:
         raise InvalidInput.at("engine", f"the set has runs of {listed([*map(repr, engines)])}; say which to check")
@@ -66,7 +76,7 @@ def check_on(context: EvaluationContext, params: RunCheckParams) -> RunCheck:
     before = context.score(accepted, params.k, params.unjudged)
     paired = Paired.of(before, now)
     step, crowded, was_judged = drift_of(context, rows[rows.index(accepted_row) :], params)
-    excused = excused_by_growth(paired, crowded)
+    excused = _excused_by_growth(paired, crowded)
     check = check.model_copy(update=dict(paired.change()))
     check.accepted, check.conditions = _scored(accepted, before), conditions_of(paired, params, excused)
     check.changed_since, check.crowded_out = step.earlier.summary.reference, int(excused.sum())
@@ -85,6 +95,67 @@ def check_on(context: EvaluationContext, params: RunCheckParams) -> RunCheck:
         if was_judged:  # weeding changes the comparison's sample, which would then ask for more judgements
             check.reasons.append("A large change was judged, and not found worse. Accept the latest run to close it.")
     return _unless_old_or_retired(check, latest)
+
+
+def _excused_by_growth(paired: Paired, crowded: Bools) -> Bools:
+    """The known items that lost their place, but are still listed, below records that came a few at a time."""
+    before, now = paired.baseline, paired.candidate
+    slipped = before.found & ~now.found | before.found_first & ~now.found_first
+    excused: Bools = crowded & slipped & (now.wanted_rank > 0)
+    return excused if excused.sum() <= _MOST_EXCUSED * now.queries.known_item.sum() else np.zeros_like(excused)
+
+
+def conditions_of(paired: Paired, params: RunCheckParams, excused: Bools | None = None) -> list[RunCondition]:
+    """Those that have a query. One on which no query changed cannot fail, so it costs the others no power."""
+    before, now, queries = paired.baseline, paired.candidate, paired.baseline.queries
+    known = paired.answered & queries.known_item & (True if excused is None else ~excused)
+    has_results = before.top.lengths + now.top.lengths > 0  # or else its nDCG could not fall
+    judged = paired.answered & ~queries.known_item & before.judgements.has_any & has_results
+    if params.unjudged == "skip":
+        judged &= paired.wholly_judged
+    asked = ~queries.left_out & (~before.rankings.gone | now.rankings.failed)
+    figures: dict[ConditionName, tuple[Bools, Floats | Bools, Floats | Bools]] = {
+        "empty_or_failed_rose": (asked, unanswered(before), unanswered(now)),
+        "found_fell": (known, before.found, now.found),
+        "found_first_fell": (known, before.found_first, now.found_first),
+        "ndcg_fell": (judged, before.ndcg, now.ndcg),
+    }
+    conditions = [
+        _condition(name, old[among].astype(float), new[among].astype(float))
+        for name, (among, old, new) in figures.items()
+        if among.any()
+    ]
+    for condition, adjusted in zip(conditions, holm([each.p_value for each in conditions]), strict=True):
+        condition.failed = adjusted is not None and adjusted <= params.false_alarm_rate
+    return conditions
+
+
+def _condition(name: ConditionName, old: Floats, new: Floats) -> RunCondition:
+    gains = old - new if name == "empty_or_failed_rose" else new - old
+    return RunCondition(
+        name=name,
+        queries=len(gains),
+        value=new.mean(),
+        reference=old.mean(),
+        worse=np.count_nonzero(gains < -TIE),
+        better=np.count_nonzero(gains > TIE),
+        p_value=p_mean_fell(gains),
+        failed=False,
+    )
+
+
+def _reason_for(condition: RunCondition, k: int, *, is_accepted: bool = False) -> str:
+    """Each says how many queries it rests on."""
+    subject, *nouns = _SUBJECTS[condition.name]
+    subject, queries = subject.format(k=k), counted(condition.queries, *nouns)
+    now, before = apart(condition.value, condition.reference, as_percent=condition.name != "ndcg_fell")
+    if condition.p_value is None:
+        return f"{subject} is {now} on {queries}{'' if is_accepted else ', as in the accepted run'}."
+    moved = f"of {queries}, {condition.worse:,} got worse and {condition.better:,} better"
+    if condition.failed:
+        verb = "rose" if condition.value > condition.reference else "fell"
+        return f"{subject} {verb} from {before} to {now}, more than chance explains: {moved}."
+    return f"{subject} is {now}, against {before} in the accepted run: {moved}."
 
 
 def _scored(run: Run, scores: Scores) -> ScoredRun:
@@ -129,7 +200,7 @@ def _failures(context: EvaluationContext, latest: Run) -> list[str]:
 def _faults(context: EvaluationContext, check: RunCheck, latest: Run, accepted: Run, step: Step) -> list[str]:
     if latest.rankings.failed.all():  # an outage needs no test, however small the set
         return _failures(context, latest)
-    faults = [reason_for(each, check.k) for each in check.conditions if each.failed]
+    faults = [_reason_for(each, check.k) for each in check.conditions if each.failed]
     if not faults and step.verdict == "worse":
         faults = [f"{_what_changed(step)}, and the judgements show that they got worse."]
     advice = (
@@ -180,7 +251,7 @@ def _doubts(context: EvaluationContext, check: RunCheck, before: Scores, latest:
             "Check the engine's file and its ids, and accept a sound run."
         ]
     doubts = [
-        f"{reason_for(each, check.k)} It rests on too few queries to show whether that is real."
+        f"{_reason_for(each, check.k)} It rests on too few queries to show whether that is real."
         for each in check.conditions
         if each.worse > each.better and abs(each.value - each.reference) >= _LARGE_SHIFT
     ]
@@ -197,7 +268,7 @@ def _what_was_watched(check: RunCheck, paired: Paired, is_accepted: bool) -> lis
     judged = next((each.queries for each in check.conditions if each.name == "ndcg_fell"), 0)
     watched = [each for each in check.conditions if each.name != "ndcg_fell" or judged >= _FEWEST_WATCHED]
     reasons = ["The latest run is the accepted one, so later runs will be checked against it."] if is_accepted else []
-    reasons += [reason_for(each, check.k, is_accepted=is_accepted) for each in watched]
+    reasons += [_reason_for(each, check.k, is_accepted=is_accepted) for each in watched]
     if check.latest and check.latest.empty and check.latest.empty_searches is not None:
         wordings, searches = percent(check.latest.empty), percent(check.latest.empty_searches)
         reasons.append(f"{wordings} of the queries find nothing, and they are {searches} of the searches.")
@@ -215,9 +286,6 @@ def _what_was_watched(check: RunCheck, paired: Paired, is_accepted: bool) -> lis
     if not is_accepted:
         reasons.append(f"The top {check.k} changed for {percent(check.changed or 0)} of the queries.")
     return reasons
-
-
-_NEVER = "36500d"  # an alert rule decides how old is silent
 
 
 @dataclass(frozen=True)

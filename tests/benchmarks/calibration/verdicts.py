@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from searchroc.evaluation.conditions import conditions_of
+from searchroc.evaluation.check import conditions_of
 from searchroc.evaluation.judgements import SetQueries, pool_of
 from searchroc.evaluation.metrics import Scores
 from searchroc.evaluation.pairing import Paired
