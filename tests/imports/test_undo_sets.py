@@ -35,7 +35,8 @@ def sets(collection):
 
 def test_sets_and_runs_are_listed_and_undone(books):
     assert log(books, "soil", dry_run=True)["import_id"] is None
-    made, first, second = log(books, "soil", label="log.csv"), run(books), run(books, accept=True)
+    made = log(books, "soil", label="log.csv")
+    first, second = run(books, results=[{"query": "soil", "documents": [{"id": "1"}]}]), run(books, accept=True)
     listed = [
         (each["kind"], each["query_set"], each["engine"], each["label"]) for each in books.get("imports")["items"]
     ]

@@ -11,7 +11,7 @@ import uvicorn
 from anyio.from_thread import start_blocking_portal
 
 from searchroc.app import create_app
-from searchroc.demo import load_demo
+from searchroc.demo.loading import load_demo
 from searchroc.settings import Settings
 from tests.support.server import Running, environment
 

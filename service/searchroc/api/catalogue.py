@@ -66,7 +66,7 @@ def delete_document(name: str, id: Identifier, request: RequestContext) -> None:
 @example(body={"query": "soil salinity rice", "threshold": 0.7, "limit": 5})
 async def candidates(name: str, body: CandidateSearch, request: RequestContext) -> Candidates:
     """The documents within the threshold of a query, nearest first."""
-    return await request.workload.analyse(find_candidates, request.service, name, body)
+    return await request.analyse(find_candidates, name, body)
 
 
 @router.get("/matches")

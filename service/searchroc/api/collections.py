@@ -59,7 +59,4 @@ def delete_collection(name: str, request: RequestContext) -> None:
 @example(body={"analyzer": "unicode", "dry_run": True})
 async def reanalyze(name: str, request: RequestContext, body: ReanalysisOptions | None = None) -> Reanalysis:
     """Applies the newest rules for words, or another analyzer, to every stored report; all or nothing."""
-    with request.workload.admitted():
-        return await request.workload.run_import(
-            reanalysis.reanalyze, request.service, name, body or ReanalysisOptions()
-        )
+    return await request.store(reanalysis.reanalyze, name, body or ReanalysisOptions())

@@ -1,8 +1,6 @@
 """Routes for query sets."""
 
-from typing import Annotated
-
-from fastapi import Query, Response
+from fastapi import Response
 
 from searchroc.api.transfers import received_files, upload_schema
 from searchroc.evaluation import query_sets
@@ -23,7 +21,7 @@ from searchroc.schemas.query_sets import (
 )
 from searchroc.schemas.searches import FromSearchesOptions
 from searchroc.web.context import RequestContext, answer
-from searchroc.web.routing import example, guarded_router, needs
+from searchroc.web.routing import InQuery, example, guarded_router, needs
 
 router = guarded_router("/v1/collections/{name}/query-sets", "Query sets")
 
@@ -46,10 +44,7 @@ def list_query_sets(name: str, request: RequestContext) -> QuerySetList:
 @example(query_set="example", body={"queries": [{"query": "soil salinity", "count": 31}, {"query": "coral reefs"}]})
 async def put_query_set(name: str, query_set: Slug, body: NewQuerySet, request: RequestContext) -> Response:
     """What to ask a search engine. A set that has runs keeps its queries: other ones are a 409."""
-    with request.workload.admitted():
-        stored, created = await request.workload.run_import(
-            query_sets.put_query_set, request.service, name, query_set, body, request.caller
-        )
+    stored, created = await request.store(query_sets.put_query_set, name, query_set, body, request.caller)
     return answer(stored, created=created)
 
 
@@ -58,7 +53,7 @@ async def put_query_set(name: str, query_set: Slug, body: NewQuerySet, request: 
 @example(query_set="popular")
 async def get_query_set(name: str, query_set: Slug, request: RequestContext) -> QuerySet:
     """With its queries, in the set's fixed shuffled order."""
-    return await request.workload.analyse(query_sets.read_query_set, request.service, name, query_set)
+    return await request.analyse(query_sets.read_query_set, name, query_set)
 
 
 @router.delete("/{query_set}", status_code=204)
@@ -73,41 +68,33 @@ def delete_query_set(name: str, query_set: Slug, request: RequestContext) -> Non
 @needs("staff")
 @example(query_set="example-log", body="query,count\nsoil salinity,31\ncoral reefs,12\n")
 async def import_queries(
-    name: str, query_set: Slug, params: Annotated[QueryImportOptions, Query()], request: RequestContext
+    name: str, query_set: Slug, params: InQuery[QueryImportOptions], request: RequestContext
 ) -> QueryImportSummary:
     """Makes the set from a plain list, TREC topics, or a table such as a site-search report. Equal wordings merge."""
-    with request.workload.admitted():
-        async with received_files(request) as (file,):
-            assert file is not None
-            return await request.workload.run_import(
-                import_query_file, request.service, name, query_set, params, file, request.caller
-            )
+    async with received_files(request) as (file, _):
+        return await request.workload.run_import(
+            import_query_file, request.service, name, query_set, params, file, request.caller
+        )
 
 
 @router.post("/{query_set}/from-searches")
 @needs("staff")
 @example(query_set="example-searches", last="90d", sample=30)
 async def make_from_searches(
-    name: str, query_set: Slug, params: Annotated[FromSearchesOptions, Query()], request: RequestContext
+    name: str, query_set: Slug, params: InQuery[FromSearchesOptions], request: RequestContext
 ) -> MadeQuerySet:
     """Makes the set from the stored searches of a period, or from all of them."""
-    with request.workload.admitted():
-        return await request.workload.run_import(
-            queries_from_searches, request.service, name, query_set, params, request.caller
-        )
+    return await request.store(queries_from_searches, name, query_set, params, request.caller)
 
 
 @router.post("/{query_set}/known-items")
 @needs("staff")
 @example(query_set="example-items", size=30)
 async def make_known_items(
-    name: str, query_set: Slug, params: Annotated[KnownItemOptions, Query()], request: RequestContext
+    name: str, query_set: Slug, params: InQuery[KnownItemOptions], request: RequestContext
 ) -> MadeQuerySet:
     """Makes the set from the catalogue: queries for sampled records, whose right answers need no judge."""
-    with request.workload.admitted():
-        return await request.workload.run_import(
-            making.make_known_items, request.service, name, query_set, params, request.caller
-        )
+    return await request.store(making.make_known_items, name, query_set, params, request.caller)
 
 
 @router.post("/{query_set}/skip")

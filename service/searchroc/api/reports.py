@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import Body, Query, Response
+from fastapi import Body, Response
 
 from searchroc import limits
 from searchroc.reports import erasure
@@ -21,7 +21,7 @@ from searchroc.schemas.reports import (
     ReportPageParams,
 )
 from searchroc.web.context import RequestContext, answer
-from searchroc.web.routing import example, guarded_router, needs
+from searchroc.web.routing import InQuery, example, guarded_router, needs
 
 router = guarded_router("/v1/collections/{name}", "Reports")
 
@@ -46,7 +46,7 @@ async def post_report(name: str, body: Report, request: RequestContext) -> Respo
 @needs("submit")
 @example(id="example-2", body=_BY_ID)
 async def put_report(
-    name: str, id: Identifier, body: Report, params: Annotated[Replacement, Query()], request: RequestContext
+    name: str, id: Identifier, body: Report, params: InQuery[Replacement], request: RequestContext
 ) -> Response:
     """Creates or replaces a report. It keeps its first time unless `reported_at` is given."""
     receipt, created = await reports.store_report(
@@ -67,7 +67,7 @@ async def post_batch(
 
 @router.get("/reports")
 @needs("read")
-def list_reports(name: str, params: Annotated[ReportPageParams, Query()], request: RequestContext) -> ReportPage:
+def list_reports(name: str, params: InQuery[ReportPageParams], request: RequestContext) -> ReportPage:
     """Those that meet the filters, in order of arrival. Follow `next`: a page of large reports is shorter."""
     return reports.list_reports(request.service, name, params)
 

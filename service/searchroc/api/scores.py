@@ -1,15 +1,11 @@
 """Routes for the scores that reports carry."""
 
-from typing import Annotated
-
-from fastapi import Query
-
 from searchroc.analyses import measured as held
 from searchroc.reports import scores
 from searchroc.schemas.reports import ScoreName
 from searchroc.schemas.scores import ScoreBatch, ScoreList, ScorePage, ScoreParams, ScoresChanged
 from searchroc.web.context import RequestContext
-from searchroc.web.routing import example, guarded_router, needs
+from searchroc.web.routing import InQuery, example, guarded_router, needs
 
 router = guarded_router("/v1/collections/{name}", "Scores")
 
@@ -26,17 +22,15 @@ def set_scores(name: str, body: ScoreBatch, request: RequestContext) -> ScoresCh
 @needs("read")
 async def list_scores(name: str, request: RequestContext) -> ScoreList:
     """The stored scores that analyses can use as measures, and how many reports have each."""
-    return await request.workload.analyse(held.list_scores, request.service, name)
+    return await request.analyse(held.list_scores, name)
 
 
 @router.get("/scores/{score}")
 @needs("read")
 @example(score="example")
-async def get_score(
-    name: str, score: ScoreName, params: Annotated[ScoreParams, Query()], request: RequestContext
-) -> ScorePage:
+async def get_score(name: str, score: ScoreName, params: InQuery[ScoreParams], request: RequestContext) -> ScorePage:
     """The reports that have a named score, or that lack it, with the texts to score. In order of arrival."""
-    return await request.workload.analyse(held.reports_by_score, request.service, name, score, params)
+    return await request.analyse(held.reports_by_score, name, score, params)
 
 
 @router.delete("/scores/{score}", status_code=204)

@@ -48,12 +48,10 @@ async def import_searches(
 
     UBI's events go as the multipart `clicks`.
     """
-    with request.workload.admitted():
-        async with received_files(request, "clicks") as (file, clicks):
-            assert file is not None
-            return await request.workload.run_import(
-                recording.import_search_file, request.service, name, params, file, clicks, request.caller
-            )
+    async with received_files(request, "clicks") as (file, [clicks]):
+        return await request.workload.run_import(
+            recording.import_search_file, request.service, name, params, file, clicks, request.caller
+        )
 
 
 @router.get("/searches/trend")

@@ -1,9 +1,5 @@
 """Routes that need no collection."""
 
-from typing import Annotated
-
-from fastapi import Query
-
 from searchroc import measures
 from searchroc.analyses import similarity
 from searchroc.analyses.roc import area, equivalence
@@ -18,7 +14,7 @@ from searchroc.schemas.standalone import (
     VectorSample,
 )
 from searchroc.web.context import RequestContext
-from searchroc.web.routing import example, guarded_router, needs
+from searchroc.web.routing import InQuery, example, guarded_router, needs
 
 router = guarded_router("/v1", "Without a collection")
 
@@ -48,9 +44,7 @@ async def auc_of_scores(body: ScoredSample, request: RequestContext) -> ScoreAre
 
 @router.get("/equivalence")
 @needs("read")
-async def equivalence_of_all_pairs(
-    params: Annotated[AllPairsParams, Query()], request: RequestContext
-) -> PairEquivalence:
+async def equivalence_of_all_pairs(params: InQuery[AllPairsParams], request: RequestContext) -> PairEquivalence:
     """d_k over all distinct pairs of binary vectors of one length."""
     return await request.workload.analyse(equivalence.equivalence_of_all_pairs, params)
 

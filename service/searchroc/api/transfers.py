@@ -14,6 +14,8 @@ from searchroc.settings import MEGABYTE
 from searchroc.web.context import RequestContext
 from searchroc.web.workload import keeping_on_disk
 
+_Files = tuple[BinaryIO, list[BinaryIO | None]]
+
 
 def upload_schema(*extra_parts: str) -> dict[str, Any]:
     binary = {"type": "string", "format": "binary"}
@@ -31,10 +33,10 @@ def upload_schema(*extra_parts: str) -> dict[str, Any]:
 
 
 @asynccontextmanager
-async def received_files(request: RequestContext, *extra_parts: str) -> AsyncIterator[list[BinaryIO | None]]:
-    """The part `file`, or the raw body; then each extra part, or None."""
+async def received_files(request: RequestContext, *extra_parts: str) -> AsyncIterator[_Files]:
+    """The part `file`, or the raw body; then each extra part, or None. The request is admitted meanwhile."""
     request.byte_limit = request.service.settings.max_file_mb * MEGABYTE
-    with keeping_on_disk():
+    with request.workload.admitted(), keeping_on_disk():
         if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
             async with request.form(max_files=10, max_fields=10) as form:
                 yield _files_of(form, ("file", *extra_parts))
@@ -43,10 +45,10 @@ async def received_files(request: RequestContext, *extra_parts: str) -> AsyncIte
                 async for chunk in request.stream():
                     file.write(chunk)
                 file.seek(0)
-                yield [file, *(None for _ in extra_parts)]
+                yield file, [None for _ in extra_parts]
 
 
-def _files_of(form: FormData, names: tuple[str, ...]) -> list[BinaryIO | None]:
+def _files_of(form: FormData, names: tuple[str, ...]) -> _Files:
     files: dict[str, BinaryIO] = {}
     for name, part in form.multi_items():
         if name not in names:
@@ -59,7 +61,7 @@ def _files_of(form: FormData, names: tuple[str, ...]) -> list[BinaryIO | None]:
             raise InvalidInput.at(name, f"send it once, as a file: curl -F {name}=@PATH")
     if "file" not in files:
         raise InvalidInput.at("file", "this part is required: curl -F file=@PATH")
-    return [files.get(name) for name in names]
+    return files["file"], [files.get(name) for name in names[1:]]
 
 
 CSV_TOO: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}

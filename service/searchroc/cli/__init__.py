@@ -11,7 +11,7 @@ import click
 from click.exceptions import NoArgsIsHelpError
 
 from searchroc import __version__
-from searchroc.cli import administration, check, explain, loading, queries, run, runs, scores, summary, tune, watch
+from searchroc.cli import administration, check, explain, loading, queries, run, scores, summary, tune, watch
 from searchroc.cli.calling import UNKNOWN
 from searchroc.cli.printing import printable
 from searchroc.errors import DatabaseUnavailable, SearchrocError
@@ -66,7 +66,7 @@ _COMMANDS = [
     queries.report,
     queries.searches,
     run.run,
-    runs.runs,
+    queries.runs,
     scores.score,
     scores.scores,
     summary.summary,

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 from click.exceptions import Exit
@@ -83,7 +83,7 @@ def check(collection: str, query_set: str | None, quiet: bool, as_json: bool, **
             ask = partial(client.check_runs, collection, query_set, **params)
         try:
             # With its retries, since a monitor takes a late plugin for a fault.
-            answer: Check | RunCheck = within(timeout, ask)
+            answer = cast(Check | RunCheck, within(timeout, ask))
         except TimeoutError:
             raise click.ClickException(f"{client.url} did not answer within {timeout} s (--timeout)") from None
     if not (quiet and EXIT_STATUS[answer.status] == 0):

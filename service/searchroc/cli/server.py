@@ -11,7 +11,7 @@ import uvicorn
 from searchroc import limits
 from searchroc.access.keys import list_keys
 from searchroc.app import create_app
-from searchroc.demo import load_demo
+from searchroc.demo.loading import load_demo
 from searchroc.errors import InvalidInput
 from searchroc.service import Service
 from searchroc.settings import Settings

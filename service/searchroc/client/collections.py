@@ -3,19 +3,9 @@
 from collections.abc import Sequence
 from typing import Unpack
 
+from searchroc.client import options as accepted
 from searchroc.client.connection import Connection, parse
 from searchroc.client.encoding import collection_path, given, item_path, json_body
-from searchroc.client.options import (
-    CandidateOptions,
-    CollectionChanges,
-    CollectionSettings,
-    Content,
-    DegreeOptions,
-    DocumentFields,
-    MatchOptions,
-    ScoreAucOptions,
-    SimilarityOptions,
-)
 from searchroc.schemas.collections import Collection, CollectionList, Reanalysis
 from searchroc.schemas.documents import Candidates, Matches, RecordList, StoredDocument
 from searchroc.schemas.monitoring import Health
@@ -23,7 +13,7 @@ from searchroc.schemas.standalone import MeasureList, PairEquivalence, ScoreArea
 
 
 class CollectionCalls(Connection):
-    def create_collection(self, name: str, **settings: Unpack[CollectionSettings]) -> Collection:
+    def create_collection(self, name: str, **settings: Unpack[accepted.CollectionSettings]) -> Collection:
         """A collection is one catalogue with its reports."""
         body = {"name": name, **given(settings)}
         return parse(self._send_json("POST", "/v1/collections", body, repeatable=False), Collection)
@@ -36,7 +26,7 @@ class CollectionCalls(Connection):
         """Its settings, and how many reports and documents it holds."""
         return self._get(Collection, collection_path(collection))
 
-    def update_collection(self, collection: str, **changes: Unpack[CollectionChanges]) -> Collection:
+    def update_collection(self, collection: str, **changes: Unpack[accepted.CollectionChanges]) -> Collection:
         """Here None is sent, and clears a setting: `retention_days=None`."""
         path = collection_path(collection)
         return parse(self._send_json("PATCH", path, changes, repeatable="name" not in changes), Collection)
@@ -54,7 +44,7 @@ class CollectionCalls(Connection):
         # A repeat would do no harm, but its count would be wrong.
         return parse(self._send(request, repeatable=False), Reanalysis)
 
-    def put_document(self, collection: str, id: str, **record: Unpack[DocumentFields]) -> StoredDocument:
+    def put_document(self, collection: str, id: str, **record: Unpack[accepted.DocumentFields]) -> StoredDocument:
         """Creates or replaces a catalogue record, and scores the reports that waited for it."""
         path, body = item_path(collection, "documents", id), given(record)
         return parse(self._send_json("PUT", path, body, repeatable=True), StoredDocument)
@@ -71,21 +61,23 @@ class CollectionCalls(Connection):
         """Reports already scored against it do not change."""
         self._delete(item_path(collection, "documents", id))
 
-    def candidates(self, collection: str, query: Content, **options: Unpack[CandidateOptions]) -> Candidates:
+    def candidates(
+        self, collection: str, query: accepted.Content, **options: Unpack[accepted.CandidateOptions]
+    ) -> Candidates:
         """The documents within the threshold of a query, nearest first."""
         return self._compute(Candidates, collection_path(collection, "candidates"), {"query": query, **options})
 
-    def matches(self, collection: str, query: str, **options: Unpack[MatchOptions]) -> Matches:
+    def matches(self, collection: str, query: str, **options: Unpack[accepted.MatchOptions]) -> Matches:
         """The records that have a query's words, and in which fields. With `id`, that record alone."""
         return self._get(Matches, collection_path(collection, "matches"), {"query": query, **options})
 
-
-class StandaloneCalls(Connection):
     def list_measures(self) -> MeasureList:
         """Names, aliases, formulas and types."""
         return self._get(MeasureList, "/v1/measures")
 
-    def similarity(self, query: Content, document: Content, **options: Unpack[SimilarityOptions]) -> Similarity:
+    def similarity(
+        self, query: accepted.Content, document: accepted.Content, **options: Unpack[accepted.SimilarityOptions]
+    ) -> Similarity:
         """One query against one document, under every measure."""
         return self._compute(Similarity, "/v1/similarity", {"query": query, "document": document, **options})
 
@@ -95,20 +87,20 @@ class StandaloneCalls(Connection):
         relevant: Sequence[float],
         non_relevant: Sequence[float],
         higher_is_better: bool,
-        **options: Unpack[ScoreAucOptions],
+        **options: Unpack[accepted.ScoreAucOptions],
     ) -> ScoreArea:
         """The area under the ROC curve of any scores, taken as independent."""
         scores = {"relevant": relevant, "non_relevant": non_relevant, "higher_is_better": higher_is_better}
         return self._compute(ScoreArea, "/v1/auc", {**scores, **options})
 
     def equivalence_of_all_pairs(
-        self, dimensions: int | None = None, **options: Unpack[DegreeOptions]
+        self, dimensions: int | None = None, **options: Unpack[accepted.DegreeOptions]
     ) -> PairEquivalence:
         """d_k over all distinct pairs of binary vectors of one length."""
         return self._get(PairEquivalence, "/v1/equivalence", {"dimensions": dimensions, **options})
 
     def equivalence_of_vectors(
-        self, vectors: Sequence[Sequence[int]], **options: Unpack[DegreeOptions]
+        self, vectors: Sequence[Sequence[int]], **options: Unpack[accepted.DegreeOptions]
     ) -> PairEquivalence:
         """d_k over all distinct pairs of the given vectors."""
         return self._compute(PairEquivalence, "/v1/equivalence", {"vectors": vectors, **options})

@@ -7,11 +7,10 @@ from typing import Any, Unpack
 
 from searchroc.client import options as accepted
 from searchroc.client.analyses import AnalysisCalls
-from searchroc.client.connection import Connection, parse
-from searchroc.client.encoding import Progress, Source, collection_path, given
+from searchroc.client.connection import parse
+from searchroc.client.encoding import collection_path, given
 from searchroc.client.errors import ClientError
-from searchroc.client.files import FileCalls, labelled
-from searchroc.client.options import KnownItemOptions, QueryImportOptions, RunImportOptions, Time
+from searchroc.client.files import FileCalls, Progress, Source
 from searchroc.schemas.base import SLUG
 from searchroc.schemas.judging import Queue
 from searchroc.schemas.query_sets import (
@@ -44,7 +43,7 @@ def _slug(text: str, purpose: str) -> str:
     return text
 
 
-class QuerySetCalls(FileCalls):
+class EvaluationCalls(FileCalls, AnalysisCalls):
     def put_query_set(
         self, collection: str, query_set: str, queries: Iterable[str | NewQuery | SetQuery | Mapping[str, Any]]
     ) -> QuerySetSummary:
@@ -59,13 +58,15 @@ class QuerySetCalls(FileCalls):
         file: Source,
         *,
         progress: Progress | None = None,
-        **options: Unpack[QueryImportOptions],
+        **options: Unpack[accepted.QueryImportOptions],
     ) -> QueryImportSummary:
         """Makes the set from a plain list, TREC topics or a search log: a path, bytes, or a binary stream."""
         path = set_path(collection, query_set, "import")
-        return self._upload(QueryImportSummary, path, {"file": file}, labelled(options, file), progress)
+        return self._upload(QueryImportSummary, path, {"file": file}, options, progress)
 
-    def make_known_items(self, collection: str, query_set: str, **options: Unpack[KnownItemOptions]) -> MadeQuerySet:
+    def make_known_items(
+        self, collection: str, query_set: str, **options: Unpack[accepted.KnownItemOptions]
+    ) -> MadeQuerySet:
         """Makes the set from the catalogue, with queries whose right answers need no judge."""
         path = set_path(collection, query_set, "known-items")
         request = self._request("POST", path, options, timeout=self._import_timeout)
@@ -103,7 +104,7 @@ class QuerySetCalls(FileCalls):
         *,
         engine: str,
         results: Iterable[QueryResult | Mapping[str, Any]],
-        ran_at: Time | None = None,
+        ran_at: accepted.Time | None = None,
         accept: bool = False,
         id: str | None = None,
     ) -> RunReceipt:
@@ -119,11 +120,11 @@ class QuerySetCalls(FileCalls):
         file: Source,
         *,
         progress: Progress | None = None,
-        **options: Unpack[RunImportOptions],
+        **options: Unpack[accepted.RunImportOptions],
     ) -> RunImportSummary:
         """Stores a TREC run, or a run's JSON, from a path, bytes, or a binary stream."""
         path = set_path(collection, query_set, "runs/import")
-        return self._upload(RunImportSummary, path, {"file": file}, labelled(options, file), progress)
+        return self._upload(RunImportSummary, path, {"file": file}, options, progress)
 
     def list_runs(self, collection: str, query_set: str, *, engine: str | None = None) -> RunList:
         """Latest first."""
@@ -143,8 +144,6 @@ class QuerySetCalls(FileCalls):
         """Judgements of its results stay."""
         self._delete(run_path(collection, run_id))
 
-
-class RunAnalysisCalls(Connection):
     def run(self, collection: str, run_id: str, **options: Unpack[accepted.RunOptions]) -> RunFigures:
         """How good a run is, by today's judgements."""
         return self._get(RunFigures, run_path(collection, run_id), options)
@@ -185,8 +184,6 @@ class RunAnalysisCalls(Connection):
         """The items of `to_judge`, as a sheet to fill in and import."""
         return self._fetch(set_path(collection, query_set, "to-judge"), {**options, "format": "csv"}).text
 
-
-class SearchCalls(FileCalls, AnalysisCalls):
     def add_search(self, collection: str, **search: Unpack[accepted.SearchFields]) -> SearchReceipt:
         """Returns once it is on disk. To add a click later, send it again with the receipt's id."""
         path, body = collection_path(collection, "searches"), {"id": str(uuid.uuid4())} | given(search)
@@ -203,7 +200,7 @@ class SearchCalls(FileCalls, AnalysisCalls):
     ) -> SearchImportSummary:
         """Each file is a path, bytes, or a binary stream. UBI queries may go with their events as `clicks`."""
         path, parts = collection_path(collection, "searches/import"), given({"file": file, "clicks": clicks})
-        return self._upload(SearchImportSummary, path, parts, labelled(options, file), progress)
+        return self._upload(SearchImportSummary, path, parts, options, progress)
 
     def search_trend(self, collection: str, **options: Unpack[accepted.SearchTrendOptions]) -> SearchTrend:
         """How many searched, found nothing and clicked, by day, week or month."""

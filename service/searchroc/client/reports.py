@@ -8,17 +8,10 @@ from typing import Any, Unpack
 import httpx
 
 from searchroc import limits
+from searchroc.client import options as accepted
 from searchroc.client.connection import Connection, parse
 from searchroc.client.encoding import as_body, collection_path, given, item_path
 from searchroc.client.errors import ClientError
-from searchroc.client.options import (
-    ErasureOptions,
-    ReportContent,
-    ReportFields,
-    ReportFilters,
-    ReportPageOptions,
-    ScoreOptions,
-)
 from searchroc.schemas.reports import (
     Acknowledgement,
     BatchReceipt,
@@ -33,7 +26,7 @@ from searchroc.schemas.scores import ScoreList, ScorePage, ScoresChanged
 
 
 class ReportCalls(Connection):
-    def add_report(self, collection: str, **report: Unpack[ReportFields]) -> Receipt | Acknowledgement:
+    def add_report(self, collection: str, **report: Unpack[accepted.ReportFields]) -> Receipt | Acknowledgement:
         """Returns once the report is on disk. A submit key is told the id alone."""
         body = _identified(report)
         with _naming_on_failure([body]):
@@ -46,7 +39,7 @@ class ReportCalls(Connection):
             return parse(self._send_json("POST", path, body, repeatable=True), BatchReceipt)
 
     def put_report(
-        self, collection: str, id: str, *, version: int | None = None, **report: Unpack[ReportContent]
+        self, collection: str, id: str, *, version: int | None = None, **report: Unpack[accepted.ReportContent]
     ) -> Receipt | Acknowledgement:
         """Creates or replaces a report, unless the stored one has a higher `version`."""
         path = item_path(collection, "reports", id)
@@ -56,11 +49,11 @@ class ReportCalls(Connection):
         """With its descriptors, its counts, and its dissimilarity under every measure."""
         return self._get(ReportDetail, item_path(collection, "reports", id))
 
-    def list_reports(self, collection: str, **options: Unpack[ReportPageOptions]) -> ReportPage:
+    def list_reports(self, collection: str, **options: Unpack[accepted.ReportPageOptions]) -> ReportPage:
         """One page, in order of arrival."""
         return self._get(ReportPage, collection_path(collection, "reports"), options)
 
-    def iter_reports(self, collection: str, **filters: Unpack[ReportFilters]) -> Iterator[StoredReport]:
+    def iter_reports(self, collection: str, **filters: Unpack[accepted.ReportFilters]) -> Iterator[StoredReport]:
         """Every report that meets the filters, fetched a page at a time."""
         cursor = None
         while True:
@@ -73,11 +66,32 @@ class ReportCalls(Connection):
         """The analyses reflect it at once."""
         self._delete(item_path(collection, "reports", id))
 
-    def erase_reports(self, collection: str, **options: Unpack[ErasureOptions]) -> Erased:
+    def erase_reports(self, collection: str, **options: Unpack[accepted.ErasureOptions]) -> Erased:
         """Erases the reports that meet every filter, for good. `dry_run=True` only counts them."""
         body = as_body(options)
         # A repeat would do no harm, but its count would be wrong.
         return parse(self._send_json("POST", collection_path(collection, "erase"), body, repeatable=False), Erased)
+
+    def set_scores(
+        self, collection: str, reports: Iterable[Mapping[str, Any]], *, skip_unknown: bool = False
+    ) -> ScoresChanged:
+        """Up to 10,000 of `{"id": …, "scores": {"NAME": 0.83}}`, all or none."""
+        body = {"reports": list(reports), "skip_unknown": skip_unknown}
+        return parse(
+            self._send_json("POST", collection_path(collection, "scores"), body, repeatable=True), ScoresChanged
+        )
+
+    def list_scores(self, collection: str) -> ScoreList:
+        """The stored scores that analyses can use as measures."""
+        return self._get(ScoreList, collection_path(collection, "scores"))
+
+    def get_score(self, collection: str, score: str, **options: Unpack[accepted.ScoreOptions]) -> ScorePage:
+        """One page of the reports that have a named score, or with `missing=True` that lack it."""
+        return self._get(ScorePage, item_path(collection, "scores", score), options)
+
+    def delete_score(self, collection: str, score: str) -> None:
+        """From every report."""
+        self._delete(item_path(collection, "scores", score))
 
 
 def _identified(report: Mapping[str, Any]) -> dict[str, Any]:
@@ -97,26 +111,3 @@ def _naming_on_failure(reports: list[dict[str, Any]]) -> Iterator[None]:
 def _receipt(response: httpx.Response) -> Receipt | Acknowledgement:
     acknowledgement = parse(response, Acknowledgement)
     return parse(response, Receipt) if "counts" in response.json() else acknowledgement
-
-
-class ScoreCalls(Connection):
-    def set_scores(
-        self, collection: str, reports: Iterable[Mapping[str, Any]], *, skip_unknown: bool = False
-    ) -> ScoresChanged:
-        """Up to 10,000 of `{"id": …, "scores": {"NAME": 0.83}}`, all or none."""
-        body = {"reports": list(reports), "skip_unknown": skip_unknown}
-        return parse(
-            self._send_json("POST", collection_path(collection, "scores"), body, repeatable=True), ScoresChanged
-        )
-
-    def list_scores(self, collection: str) -> ScoreList:
-        """The stored scores that analyses can use as measures."""
-        return self._get(ScoreList, collection_path(collection, "scores"))
-
-    def get_score(self, collection: str, score: str, **options: Unpack[ScoreOptions]) -> ScorePage:
-        """One page of the reports that have a named score, or with `missing=True` that lack it."""
-        return self._get(ScorePage, item_path(collection, "scores", score), options)
-
-    def delete_score(self, collection: str, score: str) -> None:
-        """From every report."""
-        self._delete(item_path(collection, "scores", score))

@@ -1,5 +1,1 @@
 """A simulated collection to try the service on."""
-
-from searchroc.demo.loading import load_demo
-
-__all__ = ["load_demo"]

@@ -65,9 +65,10 @@ class Embedder:
         graphs = [folder / name for name in _GRAPHS if (folder / name).exists()]
         if not graphs or not (folder / "tokenizer.json").exists():
             raise ValueError("it must be in ONNX form, with onnx/model.onnx and tokenizer.json")
-        modules, pooling, reading, usage = (
+        described: list[Any] = [
             json.loads((folder / name).read_bytes()) if (folder / name).exists() else {} for name in _DESCRIPTIONS
-        )
+        ]
+        modules, pooling, reading, usage = described
         self._pools_first_token = _pools_first_token(modules, pooling)
         self._prompts: dict[str, str] = usage.get("prompts") or {}
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

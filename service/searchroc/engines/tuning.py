@@ -180,10 +180,10 @@ class Tuner:
     def search(self, trials: int) -> Iterable[Trial]:
         """Each trial as it ends. `best` stays `live` unless one clearly beats that and passes the guard."""
         import optuna
-        from optuna.distributions import CategoricalDistribution, FloatDistribution
+        from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        space = {
+        space: dict[str, BaseDistribution] = {
             name: CategoricalDistribution(list(map(as_sent, each.choices)))
             if each.choices
             else FloatDistribution(each.low or 0, each.high or 0, log=each.log)

@@ -235,8 +235,8 @@ def create(
         retired=connection.scalar(select(exists().where(of_engine, runs.c.retired))),
         **rankings.counts(),
     )
-    [seq] = connection.execute(statement).inserted_primary_key or ()
-    run = RunRow(*connection.execute(select(runs).where(runs.c.seq == seq)).one())
+    key: Any = connection.execute(statement).inserted_primary_key
+    run = RunRow(*connection.execute(select(runs).where(runs.c.seq == key[0])).one())
     connection.execute(
         insert(run_rankings), {"collection_id": run.collection_id, "run_seq": run.seq, **rankings.packed()}
     )

@@ -52,6 +52,11 @@ class RequestContext(Request):
         """Calls a use case on one of the threads for heavy work."""
         return await self.workload.analyse(use_case, self.service, *arguments)
 
+    async def store(self, use_case: Callable[[Service, *Arguments], T], *arguments: *Arguments) -> T:
+        """Calls a use case on one of the threads for imports."""
+        with self.workload.admitted():
+            return await self.workload.run_import(use_case, self.service, *arguments)
+
     async def stream(self) -> AsyncGenerator[bytes, None]:
         """Counts what arrives, since a chunked body declares no length."""
         if self.headers.get("content-encoding", "identity").lower() != "identity":
