@@ -13,7 +13,7 @@ from searchroc.measures import counted_measure
 from searchroc.reports.erasure import apply_retention
 from searchroc.schemas.collections import Collection, CollectionChange, CollectionList, NewCollection
 from searchroc.service import Service
-from searchroc.storage import collections, credentials
+from searchroc.storage import collections, credentials, receipts
 from searchroc.storage.rows import CollectionRow, from_micros
 
 _FIXED_BY_REPORTS = ("name", "analyzer", "vocabulary", "dimensions")
@@ -81,6 +81,7 @@ def delete_collection(service: Service, name: str) -> None:
     with service.database.deleting() as connection:
         collections.remove(connection, collections.find(connection, name, lock=True))
         revoked_keys = credentials.revoke_keys_of(connection, name)
+        receipts.drop_finished(connection)
     service.cache.forget(name)
     if revoked_keys:
         time.sleep(FRESH_SECONDS)

@@ -89,15 +89,24 @@ def test_an_upgrade_opens_what_the_new_rules_would_refuse(sqlite_url):
     ideographs = "".join(chr(0x20000 + at) for at in range(10_500))
     with App(sqlite_url) as before:
         long = before.new_collection(analyzer="plain")
-        long.post(id="long", query="soil", document=" ".join(wrap(ideographs, 100)), relevant=True)
+        entries = wrap(ideographs, 100)
+        long.post(id="long", query=ideographs[0], document=" ".join(entries), relevant=True)
+        ok(long.request("PUT", "documents/b1", json={"title": "Characters", "keywords": entries}), 201)
         twins = before.new_collection(analyzer="plain", vocabulary=["soil", "soils", "rice"])
         twins.post(id="vector", query=[1, 0, 1], document=[0, 1, 1], relevant=True)
-        stored = long.get("reports")["items"], twins.get("reports")["items"]
+        stored = twins.get("reports")["items"]
+        assert long.get("reports/long")["counts"]["a"] == 0
     for each in (long, twins):
         as_other_rules_left_it(sqlite_url, each)
     with App(sqlite_url) as after:
-        assert tuple(Collection(after, each.name).get("reports")["items"] for each in (long, twins)) == stored
-        Collection(after, twins.name).post(query="rice", document="soils", relevant=True)
+        long, twins = Collection(after, long.name), Collection(after, twins.name)
+        assert twins.get("reports")["items"] == stored
+        twins.post(query="rice", document="soils", relevant=True)
+        assert long.get("reports/long")["counts"]["a"] == 1
+        assert long.post(query=ideographs[0], document_id="b1", relevant=True)["counts"]["a"] == 1
+        assert len(long.get("documents/b1")["descriptors"]) > 10_000
+        assert ok(long.request("POST", "reanalyze"))["changed"] == 0
+        refused(long.request("PUT", "documents/b2", json={"title": "Characters", "keywords": entries}), 422)
 
 
 def test_reports_that_arrive_meanwhile_get_the_new_rules(server):

@@ -8,6 +8,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from searchroc.dashboard.routing import router
+from searchroc.reports.erasure import apply_all_retention
+from searchroc.service import Service
+from searchroc.settings import Settings
+from searchroc.storage import receipts
 from tests.dashboard.browsing import ADMIN_KEY, new_key, words_of
 from tests.dashboard.crawling import SEARCHES, Page, busy_library, crawl
 from tests.dashboard.form_samples import RUN, SEARCH_LOG
@@ -102,7 +106,25 @@ def test_two_replicas_that_get_one_form_at_once_make_one_key(database_url):
         if database_url.startswith("sqlite"):
             with closing(sqlite3.connect(database_url.removeprefix("sqlite:///"))) as database:
                 [(digest, sealed)] = database.execute("SELECT digest, sealed FROM receipts").fetchall()
-            assert key.encode() not in sealed and not sealed.startswith(b"x\x9c") and digest not in address
+            assert key.encode() not in sealed and not sealed[16:].startswith(b"x\x9c") and digest not in address
+
+
+@pytest.mark.parametrize("removal", ["erasure", "collection", "time"])
+def test_a_receipt_outlives_neither_an_erasure_nor_its_time(sqlite_url, monkeypatch, removal):
+    with App(sqlite_url) as app:
+        library = app.new_collection()
+        [form] = posts_on(Page(app.http.get(f"/collections/{library.name}/upload-judgements")))
+        assert "coral" in words_of(app.http.get(send(app.http, form).headers["location"]))
+        if removal == "erasure":
+            ok(library.request("POST", "erase", json={"query": "coral"}))
+        elif removal == "collection":
+            ok(library.request("DELETE"), 204)
+        else:
+            monkeypatch.setattr(receipts, "now_micros", lambda: 2**62)
+            with closing(Service(Settings(database_url=sqlite_url))) as service:
+                apply_all_retention(service)
+    with closing(sqlite3.connect(sqlite_url.removeprefix("sqlite:///"))) as database:
+        assert database.execute("SELECT * FROM receipts").fetchall() == []
 
 
 def test_the_second_click_on_the_first_key_signs_in_and_shows_it(sqlite_url):

@@ -133,7 +133,8 @@ def test_a_lost_answer_is_never_shown_as_stored(admin, keyed):
     expect(preview(page, JUDGEMENTS)).to_contain_text("Preview: nothing")
     page.context.set_offline(True)
     press(page, "Store")
-    expect(page.locator("#outcome")).to_contain_text("it is not known whether this was stored")
+    expect(page.locator("#outcome")).to_contain_text("answer did not arrive")
+    expect(page.locator(".success")).to_have_count(0)
 
 
 def test_an_upload_works_without_scripts(browser, service):

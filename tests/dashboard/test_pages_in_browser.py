@@ -13,7 +13,7 @@ def test_every_demo_page_loads_cleanly_and_says_it_is_simulated(reader, size):
     reader.page.set_viewport_size(size)
     paths = [f"/collections/demo{page}" for page in PAGES] + ["/collections/demo/report?id=simulated-000001"]
     for path in ["/", "/demo?q=rice", *paths]:
-        expect(reader.open(path).locator(".badge")).to_contain_text("Simulated")
+        expect(reader.open(path).locator(".badge", has_text="Simulated")).to_be_visible()
         reader.assert_all_is_well()
 
 

@@ -31,7 +31,8 @@ def ranks(catalogue):
 @pytest.mark.parametrize(
     ("attributes", "address", "body", "rank"),
     [
-        ("", "?q=rice&offset=10", "<ul>{}</ul>", 12),
+        ("", "?q=rice&offset=11", "<ul>{}</ul>", None),
+        ("", "?q=rice&page=1", "<ul>{}</ul>", None),  # Drupal's second page
         ('data-offset-param="start"', "?q=rice&start=10", "<ul>{}</ul>", 12),
         ('data-first-rank="11"', "?q=rice&p=2", "<ul>{}</ul>", 12),
         ("", "?q=rice&p=2", '<ol start="11">{}</ol>', 12),

@@ -75,7 +75,17 @@ def send(collection, content):
 
 
 def test_every_bound_is_tried():
-    assert {name for name, _ in FILES} == {name for name in vars(bounds) if name.isupper()}
+    assert {name for name, _ in FILES} | {"REPORT_ROWS"} == {name for name in vars(bounds) if name.isupper()}
+
+
+def test_the_searches_are_looked_for_only_so_far_down_a_report(sqlite_server):
+    def with_header_in_row(number):
+        pages = "".join(f"/page{each},1\n" for each in range(number - 5))
+        content = f"# Pages\nPage,Views\n{pages}\n# Search terms\nSearch term,Searches\nrice,3\n"
+        return sqlite_server.new_collection().request("POST", "query-sets/log/import", content=content)
+
+    assert ok(with_header_in_row(bounds.REPORT_ROWS))["size"] == 1
+    refused(with_header_in_row(bounds.REPORT_ROWS + 1), 422)
 
 
 @pytest.mark.parametrize(("name", "make"), FILES)

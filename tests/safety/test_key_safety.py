@@ -1,10 +1,15 @@
 """Keys are safe with no care from the operator."""
 
+from contextlib import closing
+
 import pytest
 from pydantic import ValidationError
 
 from searchroc.settings import Settings
+from searchroc.storage.database import Database
+from tests.compatibility import release, second_release
 from tests.safety.helpers import ADMIN_KEY, bearer, client, new_key
+from tests.support.app import App
 from tests.support.server import Server, ok, refused, run_command
 
 
@@ -15,6 +20,16 @@ def test_a_collections_keys_end_with_it(keyed_server):
     ok(library.request("DELETE"), 204)
     refused(keyed_server.new_collection(name=library.name).request("GET", headers=key), 401)
     ok(other.request("GET", headers=others_key))
+
+
+def test_an_upgrade_revokes_the_keys_of_collections_deleted_before_it(database_url):
+    release.restore(database_url, second_release.FIXTURES)
+    keys = release.recorded(database_url, second_release.FIXTURES)["keys"]
+    with closing(Database(database_url)) as database, database.writing() as connection:
+        connection.exec_driver_sql("UPDATE api_keys SET collection = 'deleted' WHERE collection = 'plain'")
+    with App(database_url) as app:
+        refused(app.http.get("/v1/collections", headers=bearer(keys["plain_only"])), 401)
+        ok(app.http.get("/v1/collections", headers=bearer(keys["read"])))
 
 
 def test_keys_follow_a_renamed_collection(keyed_server):

@@ -16,7 +16,7 @@ from searchroc.descriptors.space import Space
 from searchroc.errors import InvalidInput
 from searchroc.measures import counted_measure
 from searchroc.reports.records import empty_side_notes
-from searchroc.reports.scoring import dimensions_of
+from searchroc.reports.scoring import dimensions_of, stored_descriptors
 from searchroc.schemas.base import Note
 from searchroc.schemas.documents import Candidate, Candidates, CandidateSearch
 from searchroc.schemas.reports import Counts
@@ -97,7 +97,7 @@ class _Describer:
         for chunk in new:
             if whole:
                 text = chunk[1:].replace(_WHOLE, b" ").decode()
-                found = analyzer(text) if analyzer else self._space.describe(unpack_content(text), "document")
+                found = analyzer(text) if analyzer else stored_descriptors(text, self._space)
             else:
                 found = analyzer.describe_alone(chunk.decode()) if analyzer else None
             self._kinds.append(

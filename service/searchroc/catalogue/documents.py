@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from searchroc.descriptors.space import Space
 from searchroc.errors import InvalidInput, NotFound
-from searchroc.reports.scoring import scored_against
+from searchroc.reports.scoring import scored_against, stored_descriptors
 from searchroc.schemas.documents import DETAIL_FIELDS, Document, Lookup, Record, RecordList, StoredDocument
 from searchroc.service import Service
 from searchroc.storage import collections, documents, reports
 from searchroc.storage.report_writer import ReportWriter
-from searchroc.storage.rows import pack_content, unpack_content
+from searchroc.storage.rows import pack_content
 
 
 def put_document(service: Service, name: str, document_id: str, document: Document) -> tuple[StoredDocument, bool]:
@@ -69,7 +69,7 @@ def score_pending(ledger: ReportWriter, space: Space, document_id: str | None = 
     for waiting in reports.scorable(ledger.connection, ledger.collection.id, document_id):
         ids = {stored.row.document_id or "" for stored in waiting}
         contents = documents.contents(ledger.connection, ledger.collection.id, ids)
-        described = {key: space.describe(unpack_content(content), "document") for key, content in contents.items()}
+        described = {key: stored_descriptors(content, space) for key, content in contents.items()}
         for stored in waiting:
             key = stored.row.document_id or ""
             ledger.replace(stored, scored_against(stored.row, contents[key], described[key]))
@@ -83,7 +83,7 @@ def _no_such_document(name: str, document_id: str) -> NotFound:
 
 
 def _described(record: Record, space: Space) -> StoredDocument:
-    descriptors = sorted(space.describe([record.title, *record.keywords], "document"))
+    descriptors = sorted(space.describe([record.title, *record.keywords], "document", is_stored=True))
     return StoredDocument(**dict(record), descriptors=descriptors)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from sqlalchemy import Connection, select
@@ -24,7 +24,6 @@ from searchroc.wording import counted
 logger = logging.getLogger(__name__)
 
 _REWRITTEN_AT_ONCE = 200  # a report may be a megabyte
-_Redescribe = Callable[[ReportRow, Space], ReportRow]
 
 
 def reanalyze(service: Service, name: str, options: ReanalysisOptions) -> Reanalysis:
@@ -35,14 +34,14 @@ def reanalyze(service: Service, name: str, options: ReanalysisOptions) -> Reanal
         vocabulary = collections.vocabulary_of(connection, before)
         space = Space(analyzer, vocabulary, before.dimensions, is_stored=analyzer == before.analyzer)
         _check_catalogue(connection, before, space)
-        seqs = array("q", _outdated(connection, before, space, _redescribed))
+        seqs = array("q", _outdated(connection, before, space))
     changed = len(seqs)
     if not options.dry_run:
         with service.database.writing() as connection:
             writer = ReportWriter(connection, name)
             if writer.collection.catalogue_revision != before.catalogue_revision:
                 _check_catalogue(connection, writer.collection, space)
-            now, changed = _rewrite(writer, before, seqs, space, _redescribed)
+            now, changed = _rewrite(writer, before, seqs, space)
             collections.change(connection, now, analyzer=analyzer)
     return Reanalysis(analyzer=analyzer, changed=changed, dry_run=options.dry_run)
 
@@ -62,9 +61,9 @@ def _upgrade(database: Database, name: str) -> None:
         before = collections.find(connection, name)
         vocabulary = collections.vocabulary_of(connection, before)
         space = Space(before.analyzer, vocabulary, before.dimensions, is_stored=True)
-        seqs = array("q", _outdated(connection, before, space, _redescribed_if_it_suits))
+        seqs = array("q", _outdated(connection, before, space))
     with database.writing() as connection:
-        now, changed = _rewrite(ReportWriter(connection, name), before, seqs, space, _redescribed_if_it_suits)
+        now, changed = _rewrite(ReportWriter(connection, name), before, seqs, space)
         if changed:
             collections.change(connection, now, reanalyzed_at=now_micros(), reanalyzed_reports=changed)
     if changed:
@@ -76,34 +75,27 @@ def _refusal(what: str, error: SearchrocError) -> InvalidInput:
 
 
 def _check_catalogue(connection: Connection, collection: CollectionRow, space: Space) -> None:
-    """Documents are analysed when a report names them, and that must not fail."""
+    """A record past a limit shows that the analyzer is the wrong one."""
     for document_id, content in documents.all_contents(connection, collection.id):
         try:
-            space.describe(unpack_content(content), "document")
+            space.describe(unpack_content(content), "document", is_stored=space.is_stored)
         except SearchrocError as error:
             raise _refusal(f"the document {document_id!r}", error) from None
 
 
 def _redescribed(row: ReportRow, space: Space) -> ReportRow:
+    """Only another analyzer can be refused. An upgrade must open all that was stored."""
     try:
-        return redescribed(row, space)
+        return redescribed(row, space, within_limits=not space.is_stored)
     except SearchrocError as error:
         raise _refusal(f"the report {row.id!r}", error) from None
 
 
-def _redescribed_if_it_suits(row: ReportRow, space: Space) -> ReportRow:
-    """An upgrade must open all that was stored, so a text that the new rules put past a limit keeps its descriptors."""
-    try:
-        return redescribed(row, space)
-    except SearchrocError:
-        return row
-
-
-def _outdated(connection: Connection, collection: CollectionRow, space: Space, anew: _Redescribe) -> Iterator[int]:
+def _outdated(connection: Connection, collection: CollectionRow, space: Space) -> Iterator[int]:
     """They are found without the lock, so new reports wait only while these are rewritten."""
     after = 0
     while page := reports.page(connection, collection.id, after=after, limit=CHUNK):
-        yield from (seq for seq, row in page if anew(row, space) != row)
+        yield from (seq for seq, row in page if _redescribed(row, space) != row)
         after = page[-1].seq
 
 
@@ -113,7 +105,7 @@ def _written_since(connection: Connection, then: CollectionRow, now: CollectionR
 
 
 def _rewrite(
-    writer: ReportWriter, before: CollectionRow, seqs: Iterable[int], space: Space, anew: _Redescribe
+    writer: ReportWriter, before: CollectionRow, seqs: Iterable[int], space: Space
 ) -> tuple[CollectionRow, int]:
     """Gives the collection as it then stands, and how many reports changed."""
     connection, now, changed = writer.connection, writer.collection, 0
@@ -121,7 +113,7 @@ def _rewrite(
         raise Conflict("the collection was redefined meanwhile. Nothing was changed; reanalyze it again")
     for chunk in chunks([*seqs, *_written_since(connection, before, now)], _REWRITTEN_AT_ONCE):
         for seq, row in reports.by_seq(connection, now.id, chunk).items():
-            if (new := anew(row, space)) != row:
+            if (new := _redescribed(row, space)) != row:
                 writer.replace(Stored(seq, row), new)
                 changed += 1
         writer.flush()

@@ -5,6 +5,7 @@ words, so it is sealed with its ticket, which only the browser has.
 """
 
 import hashlib
+import secrets
 import time
 import zlib
 from collections.abc import Callable
@@ -18,6 +19,7 @@ from searchroc.storage.rows import MICROS_A_DAY, now_micros
 
 KEPT_MINUTES = 15
 _WAIT_SECONDS, _POLL_SECONDS = 50, 0.05  # less than proxies usually wait
+_SALT_BYTES = 16
 
 
 class Receipt(BaseModel):
@@ -52,7 +54,8 @@ def once(database: Database, ticket: str, act: Callable[[], Receipt | None]) -> 
             if receipt is None:
                 receipts.release(connection, digest)
             else:
-                sealed = _sealed(ticket, zlib.compress(receipt.model_dump_json().encode()))
+                salt = secrets.token_bytes(_SALT_BYTES)
+                sealed = salt + _sealed(ticket, salt, zlib.compress(receipt.model_dump_json().encode()))
                 receipts.fill(connection, digest, sealed, now_micros() + KEPT_MINUTES * 60_000_000)
     return receipt
 
@@ -66,7 +69,8 @@ def awaited(database: Database, ticket: str) -> Receipt | None:
         if row is None:
             return None
         if row.sealed is not None:
-            return Receipt.model_validate_json(zlib.decompress(_sealed(ticket, row.sealed)))
+            salt, sealed = row.sealed[:_SALT_BYTES], row.sealed[_SALT_BYTES:]
+            return Receipt.model_validate_json(zlib.decompress(_sealed(ticket, salt, sealed)))
         time.sleep(_POLL_SECONDS)
     raise Conflict("this form was sent already, and has not finished; look in a while whether it took effect")
 
@@ -75,7 +79,7 @@ def _digest(ticket: str) -> str:
     return hashlib.sha256(f"receipt {ticket}".encode(errors="replace")).hexdigest()
 
 
-def _sealed(ticket: str, content: bytes) -> bytes:
-    """Also unseals. A ticket is random and seals one text, so SHAKE's output serves as a one-time pad."""
-    pad = hashlib.shake_256(f"seal {ticket}".encode(errors="replace")).digest(len(content))
+def _sealed(ticket: str, salt: bytes, content: bytes) -> bytes:
+    """Also unseals. SHAKE's output is the key stream. The salt keeps it new when a form is sent again later."""
+    pad = hashlib.shake_256(salt + f"seal {ticket}".encode(errors="replace")).digest(len(content))
     return (int.from_bytes(content) ^ int.from_bytes(pad)).to_bytes(len(content))

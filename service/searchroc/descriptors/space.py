@@ -38,6 +38,7 @@ class Space:
         is_stored: bool = False,
     ) -> None:
         """A vocabulary that `is_stored` is never refused, even where later rules join or split its entries."""
+        self.is_stored = is_stored
         self._analyze = find_analyzer(analyzer)
         self._analyze_all_words = find_analyzer(analyzer, keep_function_words=True)
         self._reads_syntax = builds_on_unicode(analyzer)
@@ -68,8 +69,11 @@ class Space:
         has_syntax = isinstance(query, str) and wanted_words(query) != query
         return has_syntax or any(without_markup(text) != text for text in texts if isinstance(text, str))
 
-    def describe(self, content: Content, field: str) -> set[str]:
-        """The content's descriptors. `field` names it in an error, and only a "query" has its search syntax read."""
+    def describe(self, content: Content, field: str, *, is_stored: bool = False) -> set[str]:
+        """The content's descriptors. `field` names it in an error, and only a "query" has its search syntax read.
+
+        What `is_stored` was accepted once, perhaps under other rules, so no limit refuses it.
+        """
         given: Any = content
         if field == "query" and self._reads_syntax and isinstance(content, str):
             given = wanted_words(content)
@@ -82,10 +86,12 @@ class Space:
             # The total is quicker to find than the longest, and is nearly always enough.
             most = limits.DESCRIPTOR_CHARACTERS
             if len("".join(descriptors)) > most and max(map(len, descriptors)) > most:
-                raise _over_limit(field, f"a word or term is over the limit of {most} characters")
+                if not is_stored:
+                    raise _over_limit(field, f"a word or term is over the limit of {most} characters")
+                descriptors = {each[:most] for each in descriptors}
         else:
             raise WrongLength.at(field, f"this collection takes only vectors of {self.fixed_dimensions} 0s and 1s")
-        if len(descriptors) > limits.DESCRIPTORS:
+        if len(descriptors) > limits.DESCRIPTORS and not is_stored:
             raise _over_limit(field, f"more than the limit of {limits.DESCRIPTORS:,} descriptors")
         return descriptors
 

@@ -31,7 +31,7 @@ class Speller:
         self._by_terms = analyzer == "keyword"
         self.function_words = frozenset() if analyzer in LANGUAGES else FUNCTION_WORDS["english"]
         """Descriptors that say little. A language's analyzer has dropped its own."""
-        self._describe = lru_cache(4096)(lambda word: frozenset(space.describe([word], "document")))
+        self._describe = lru_cache(4096)(lambda word: frozenset(space.describe([word], "document", is_stored=True)))
 
     def phrases(self, content: Content) -> list[Phrase]:
         entries = [] if is_vector(content) else [content] if isinstance(content, str) else list(map(str, content))

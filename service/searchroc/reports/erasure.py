@@ -10,7 +10,7 @@ from searchroc.reports.records import count_reports
 from searchroc.reports.scoring import redate_future_reports
 from searchroc.schemas.reports import Erased, Erasure
 from searchroc.service import Service
-from searchroc.storage import collections, earlier_versions, reports, searches, set_erasure
+from searchroc.storage import collections, earlier_versions, receipts, reports, searches, set_erasure
 from searchroc.storage.bulk import CHUNK
 from searchroc.storage.leftovers import drop_leftovers
 from searchroc.storage.report_writer import ReportWriter
@@ -29,6 +29,10 @@ def erase_reports(service: Service, name: str, erasure: Erasure) -> Erased:
         collection = collections.find(connection, name)
         which = stored_filter(service, connection, collection.id, erasure)
     erased = _erase(service, collection, lambda _: which, every_version=True)
+    with service.database.writing() as connection:
+        had_receipts = receipts.drop_finished(connection)
+    if had_receipts:
+        service.database.drop_old_pages()
     service.database.finish_deletions(at_once=True)
     return Erased(erased=erased, **elsewhere)
 
@@ -73,7 +77,8 @@ def apply_retention(service: Service, collection: CollectionRow) -> None:
 
 
 def apply_all_retention(service: Service) -> None:
-    with service.database.reading() as connection:
+    with service.database.writing() as connection:
+        receipts.drop_expired(connection)
         rows = collections.find_all(connection)
     for collection in rows:
         with suppress(NotFound):  # deleted meanwhile

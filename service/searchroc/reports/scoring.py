@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from hashlib import blake2b
 
 from sqlalchemy import Connection
@@ -104,7 +105,7 @@ def score_report(
     elif not space.takes_text:
         raise InvalidInput.at("document", "a collection of bare vectors has no catalogue; send the document's vector")
     elif (content := catalogue.get(report.document_id or "")) is not None:
-        document = space.describe(unpack_content(content), "document")
+        document = stored_descriptors(content, space)
     a = b = c = None
     if document is not None:
         a = len(query & document)
@@ -156,13 +157,19 @@ def scored_against(row: ReportRow, content: str, document: set[str]) -> ReportRo
     )
 
 
-def redescribed(row: ReportRow, space: Space) -> ReportRow:
+def stored_descriptors(content: str, space: Space) -> set[str]:
+    """Of a record in the catalogue."""
+    return space.describe(unpack_content(content), "document", is_stored=True)
+
+
+def redescribed(row: ReportRow, space: Space, *, within_limits: bool = False) -> ReportRow:
     """With the descriptors that `space` gives its stored texts."""
-    packed_query = pack_descriptors(space.describe(unpack_content(row.query), "query"))
+    describe = partial(space.describe, is_stored=not within_limits)
+    packed_query = pack_descriptors(describe(unpack_content(row.query), "query"))
     row = row._replace(query_descriptors=packed_query, query_key=query_key(row.query_id, packed_query))
     if row.document is None:
         return row
-    return scored_against(row, row.document, space.describe(unpack_content(row.document), "document"))
+    return scored_against(row, row.document, describe(unpack_content(row.document), "document"))
 
 
 def differences(new: ReportRow, old: ReportRow, *, is_public: bool = False) -> list[str]:

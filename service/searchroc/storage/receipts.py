@@ -14,8 +14,8 @@ class ReceiptRow(NamedTuple):
 
 
 def claim(connection: Connection, digest: str, expires_at: int) -> bool:
-    """True for the first to ask. Also removes the expired receipts."""
-    connection.execute(delete(receipts).where(receipts.c.expires_at <= now_micros()))
+    """True for the first to ask."""
+    drop_expired(connection)
     statement = text("INSERT INTO receipts (digest, expires_at) VALUES (:digest, :expires_at) ON CONFLICT DO NOTHING")
     return bool(connection.execute(statement, {"digest": digest, "expires_at": expires_at}).rowcount)
 
@@ -26,6 +26,15 @@ def fill(connection: Connection, digest: str, sealed: bytes, expires_at: int) ->
 
 def release(connection: Connection, digest: str) -> None:
     connection.execute(delete(receipts).where(receipts.c.digest == digest))
+
+
+def drop_expired(connection: Connection) -> None:
+    connection.execute(delete(receipts).where(receipts.c.expires_at <= now_micros()))
+
+
+def drop_finished(connection: Connection) -> int:
+    """For an erasure. They are sealed, so there is no telling which of them quote what was erased."""
+    return connection.execute(delete(receipts).where(receipts.c.sealed.is_not(None))).rowcount
 
 
 def find(connection: Connection, digest: str) -> ReceiptRow | None:

@@ -84,8 +84,9 @@
     if (options.firstRank) return integer(options.firstRank);
     // After a script has changed the address, nothing says which results it belongs to.
     if (performance.getEntriesByType("navigation")[0]?.name.split("#")[0] !== location.href.split("#")[0]) return NaN;
-    const page = parameter(location, options.pageParam || "page");
-    const offset = parameter(location, options.offsetParam || "offset");
+    // Sites count pages and offsets from 0 or from 1, so a parameter's name alone says nothing.
+    const pageParam = options.pageParam || (options.pageSize && !options.offsetParam && "page");
+    const page = parameter(location, pageParam), offset = parameter(location, options.offsetParam);
     if (page) return Number(page) === 1 ? 1 : (page - 1) * integer(options.pageSize) + 1;
     if (offset) return Number(offset) + 1;
     if (options.pageParam || options.offsetParam) return 1;
