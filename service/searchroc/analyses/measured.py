@@ -15,7 +15,7 @@ from sqlalchemy import select
 from searchroc import limits
 from searchroc.analyses.selection import Selected, select_all
 from searchroc.measures import AnyMeasure
-from searchroc.reports.filters import cursor_position
+from searchroc.reports.records import cursor_position
 from searchroc.schemas.parameters import Selection
 from searchroc.schemas.scores import ScoredText, ScoreInfo, ScoreList, ScorePage, ScoreParams
 from searchroc.service import Service

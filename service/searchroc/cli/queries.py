@@ -1,5 +1,6 @@
 """Commands for what is asked and answered: query sets, their runs, and readers' searches with the report on them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from searchroc.cli.loading import FILE, FILE_OR_STDIN, file_errors, show_import,
 from searchroc.cli.printing import fault_with_flags, progress_bar, say, say_json, say_notes
 from searchroc.errors import Fault
 from searchroc.schemas.base import Period
+from searchroc.schemas.problems import FaultOut
 from searchroc.schemas.query_sets import KnownItemOptions, MadeQuerySet, QueryImportOptions, SetQuery
 from searchroc.schemas.runs import RunImportOptions, RunImportSummary, RunListOptions, RunSummary
 from searchroc.schemas.searches import FromSearchesOptions, SearchImportOptions
@@ -38,9 +40,6 @@ def import_queries(collection: str, query_set: str, file: str, as_json: bool, **
     """
     with connected(options) as client, file_errors("read"), progress_bar("Sending", "Importing") as progress:
         made = client.import_queries(collection, query_set, source(file), progress=progress, **options)
-    if as_json:
-        say_json(made)
-        return
     steps = {
         "merged with an equal one": made.merged,
         "below --min-count": made.below_min_count,
@@ -49,10 +48,8 @@ def import_queries(collection: str, query_set: str, file: str, as_json: bool, **
     }
     read_as = ", ".join(filter(None, [made.format, made.encoding]))
     taken = "".join(f", {number:,} {step}" for step, number in steps.items() if number)
-    _show_made(made, f"{counted(made.rows + made.skipped, 'row')} read (as {read_as}){taken}.")
-    for fault in made.errors:
-        say(f"Skipped {fault_with_flags(Fault(**dict(fault)))}")
-    _show_next_step(collection, made)
+    detail = f"{counted(made.rows + made.skipped, 'row')} read (as {read_as}){taken}."
+    _show_made(made, collection, detail, as_json, made.errors)
 
 
 @queries.command("from-searches")
@@ -67,11 +64,7 @@ def from_searches(collection: str, query_set: str, as_json: bool, **options: Any
     """
     with connected(options) as client:
         made = client.queries_from_searches(collection, query_set, **options)
-    if as_json:
-        say_json(made)
-        return
-    _show_made(made, "The most asked:")
-    _show_next_step(collection, made)
+    _show_made(made, collection, "The most asked:", as_json)
 
 
 @queries.command("known-items")
@@ -87,11 +80,8 @@ def known_items(collection: str, query_set: str, as_json: bool, **options: Any) 
     """
     with connected(options) as client:
         made = client.make_known_items(collection, query_set, **options)
-    if as_json:
-        say_json(made)
-        return
-    _show_made(made, f"By kind: {', '.join(f'{number:,} {kind}' for kind, number in made.kinds.items())}.")
-    _show_next_step(collection, made)
+    kinds = ", ".join(f"{number:,} {kind}" for kind, number in made.kinds.items())
+    _show_made(made, collection, f"By kind: {kinds}.", as_json)
 
 
 @queries.command("list")
@@ -171,7 +161,10 @@ def _line(query: SetQuery) -> str:
     return f"{query.query}  ({told})" if told else query.query
 
 
-def _show_made(made: MadeQuerySet, detail: str) -> None:
+def _show_made(made: MadeQuerySet, collection: str, detail: str, as_json: bool, bad: Iterable[FaultOut] = ()) -> None:
+    if as_json:
+        say_json(made)
+        return
     verb = "Dry run, nothing stored: the query set" if made.dry_run else "The query set"
     holds = "would hold" if made.dry_run else "holds"
     instead = ", in place of its earlier ones" if made.replaced else ""
@@ -181,9 +174,8 @@ def _show_made(made: MadeQuerySet, detail: str) -> None:
     if more := made.size - len(made.preview):
         say(f"  and {more:,} more")
     say_notes(made.notes)
-
-
-def _show_next_step(collection: str, made: MadeQuerySet) -> None:
+    for fault in bad:
+        say(f"Skipped {fault_with_flags(Fault(**dict(fault)))}")
     if not made.dry_run:
         say(f"Next, ask your engine: searchroc run {collection} {made.name} ENGINE.toml")
 

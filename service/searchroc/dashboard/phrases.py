@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from rapidfuzz.distance import Prefix
 
 from searchroc import limits, wording
-from searchroc.descriptors.spellings import as_line
+from searchroc.descriptors.wordings import as_line
 from searchroc.errors import Fault, SearchrocError
 from searchroc.measures import AnyMeasure
 from searchroc.schemas.base import Interval, Note

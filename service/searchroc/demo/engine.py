@@ -183,6 +183,5 @@ def _index(connection: Connection, collection: CollectionRow, old: _Indexed | No
     version = (collection.id, collection.catalogue_revision)
     if old is not None and old.version == version:
         return old
-    ids = sorted(documents.all_ids(connection, collection.id))
-    records = documents.records(connection, collection.id, ids)
-    return _Indexed(version, SearchEngine([records[each] for each in ids]), _BYTES_A_RECORD * len(ids))
+    records = [documents.as_record(*row) for rows in documents.all_rows(connection, collection.id) for row in rows]
+    return _Indexed(version, SearchEngine(records), _BYTES_A_RECORD * len(records))

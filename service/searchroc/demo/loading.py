@@ -7,7 +7,6 @@ from searchroc import collections
 from searchroc.access.keys import DEMO_COLLECTION, LOCAL_OPERATOR
 from searchroc.demo import staff
 from searchroc.demo.engine import SearchEngine
-from searchroc.demo.searches import LOGGED_DAYS, simulate_search_log
 from searchroc.demo.simulation import Simulation, simulate
 from searchroc.errors import Conflict, NotFound
 from searchroc.evaluation.known_items.making import make_known_items
@@ -53,7 +52,7 @@ def load_demo(service: Service) -> None:
     documents = Reading("simulation", None, enumerate(simulation.documents))
     import_documents(service, DEMO_COLLECTION, DocumentImportOptions(), documents)
     judgements = _load_runs(service, simulation, now)
-    _load_searches(service, simulation, now, LOGGED_DAYS)
+    _load_searches(service, simulation, now, staff.LOGGED_DAYS)
     # The reports go in last, so a demo that has them is whole.
     reports = Reading("simulation", None, enumerate([*simulation.reports, *judgements]))
     import_reports(service, DEMO_COLLECTION, ReportImportOptions(), lambda _: reports)
@@ -87,7 +86,7 @@ def _add_days(service: Service, first: datetime, latest: datetime, now: datetime
 def _load_searches(service: Service, simulation: Simulation, now: datetime, days: int) -> None:
     with service.database.reading() as connection:
         collection = find(connection, DEMO_COLLECTION)
-    log = simulate_search_log((str(each.query) for each in simulation.reports), now.date(), days)
+    log = staff.simulate_search_log((str(each.query) for each in simulation.reports), now.date(), days)
     reading = Reading("simulation", None, enumerate(log))
     import_searches(service, collection, SearchImportOptions(label="Simulated searches"), reading, LOCAL_OPERATOR)
 

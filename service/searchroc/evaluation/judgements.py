@@ -107,7 +107,7 @@ def _weeded(connection: Connection, collection: CollectionRow, rows: list[QueryR
 
 
 @dataclass(frozen=True)
-class Answers:
+class CountedReports:
     """The reports that count, in order of their `pair_keys`. `rows` index the details that they came from."""
 
     pairs: Ints
@@ -158,7 +158,7 @@ class Judgements:
         return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in names)
 
 
-def merge(details: ReportDetails, rows: Ints, pairs: Ints, queries: int) -> tuple[Answers, Judgements]:
+def merge(details: ReportDetails, rows: Ints, pairs: Ints, queries: int) -> tuple[CountedReports, Judgements]:
     """Merges reports, each given with its `pair_keys`, into one judgement for each result.
 
     Staff grades override readers' answers on a query. Clicks and assumed noes are no judgements.
@@ -167,7 +167,7 @@ def merge(details: ReportDetails, rows: Ints, pairs: Ints, queries: int) -> tupl
     by_staff = np.bincount(positions[origins == STAFF], minlength=queries) > 0
     counts = np.flatnonzero(origins == np.where(by_staff, STAFF, READER).take(positions))
     order = counts.take(np.argsort(pairs.take(counts), kind="stable"))
-    answers = _once_a_judge(details, Answers(pairs.take(order), rows.take(order)))
+    answers = _once_a_judge(details, CountedReports(pairs.take(order), rows.take(order)))
 
     starts = run_starts(answers.pairs)
     sizes, judged = run_lengths(starts, len(answers.pairs)), answers.pairs.take(starts)
@@ -183,7 +183,7 @@ def gains_of(details: ReportDetails, rows: Ints) -> Floats:
     return np.where(np.isnan(graded), UNGRADED_YES * details["relevant"].take(rows), graded)
 
 
-def _once_a_judge(details: ReportDetails, answers: Answers) -> Answers:
+def _once_a_judge(details: ReportDetails, answers: CountedReports) -> CountedReports:
     """Keeps a named judge's latest answer on a result, and one of the equal copies that imported runs bring."""
     pairs, rows = answers.pairs, answers.rows
     named = (details["origin"].take(rows) == STAFF) & (details["reporter"].take(rows) != NONE)
@@ -195,12 +195,12 @@ def _once_a_judge(details: ReportDetails, answers: Answers) -> Answers:
     order = np.lexsort((own, details["time"][own], judges, pairs[repeatable]))
     is_followed = (np.diff(pairs[repeatable[order]]) == 0) & (np.diff(judges[order]) == 0)
     earlier = repeatable[order[:-1][is_followed]]
-    return Answers(np.delete(pairs, earlier), np.delete(rows, earlier))
+    return CountedReports(np.delete(pairs, earlier), np.delete(rows, earlier))
 
 
 @dataclass(frozen=True)
 class Pool:
-    answers: Answers
+    answers: CountedReports
     judgements: Judgements
     revision: int
     expired: int

@@ -11,7 +11,7 @@ from searchroc.evaluation.metrics import Scores, reciprocal
 from searchroc.evaluation.results import right_records
 from searchroc.evaluation.runs import list_runs
 from searchroc.formats.exports import write_items
-from searchroc.reports.filters import cursor_position, next_cursor
+from searchroc.reports.records import cursor_position, next_cursor
 from searchroc.schemas.base import Note
 from searchroc.schemas.documents import Diagnosis
 from searchroc.schemas.run_figures import (

@@ -5,8 +5,7 @@ import numpy as np
 from searchroc.analyses.cautions.selection import selection_notes
 from searchroc.analyses.failures.answered import Answered, select_by_words
 from searchroc.analyses.failures.judged import SelectedReports
-from searchroc.descriptors.spellings import as_line, as_typed
-from searchroc.descriptors.wordings import wording_of
+from searchroc.descriptors.wordings import as_line, as_typed, wording_of
 from searchroc.evaluation.latest_runs import query_in_runs, record_in_runs
 from searchroc.reports.records import read_report
 from searchroc.schemas.answered import QueryDetail, RecordDetail

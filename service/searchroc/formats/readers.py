@@ -16,7 +16,7 @@ from searchroc.formats.queries.tables import table_records
 from searchroc.formats.queries.text import listed_records, text_records
 from searchroc.formats.reading import Reading, Rows, numbered_by_record, previewed
 from searchroc.formats.reports.json import json_reports, opensearch_reports, quepid_json_reports, rre_reports
-from searchroc.formats.reports.relevance import noting_clicks
+from searchroc.formats.reports.rows import noting_clicks
 from searchroc.formats.reports.tables import table_reports
 from searchroc.formats.trec.qrels import trec_reports
 from searchroc.formats.trec.topics import topic_records

@@ -9,7 +9,7 @@ from searchroc.access.keys import Caller
 from searchroc.catalogue.documents import score_pending
 from searchroc.descriptors.space import Space
 from searchroc.errors import Conflict, Forbidden, NotFound
-from searchroc.reports.filters import cursor_position
+from searchroc.reports.records import cursor_position
 from searchroc.reports.scoring import redescribed
 from searchroc.schemas.base import Note
 from searchroc.schemas.files import IMPORTED, Import, ImportPage, Undone, UndoParams

@@ -5,8 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from searchroc.errors import NotFound
-from searchroc.reports.filters import period_in_micros, stored_filter
-from searchroc.reports.records import count_reports
+from searchroc.reports.records import count_reports, period_in_micros, stored_filter
 from searchroc.reports.scoring import redate_future_reports
 from searchroc.schemas.reports import Erased, Erasure
 from searchroc.service import Service

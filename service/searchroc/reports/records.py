@@ -1,24 +1,28 @@
-"""Storing, reading, exporting and removing reports."""
+"""Storing, reading, exporting and removing reports, and turning a caller's filters and cursor into stored values."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
+
+from sqlalchemy import Connection
 
 from searchroc.access import pseudonyms
 from searchroc.access.keys import Caller
 from searchroc.descriptors.space import WrongLength
 from searchroc.errors import InvalidInput, NotFound
 from searchroc.formats.exports import write_reports
-from searchroc.reports.filters import cursor_position, stored_filter
 from searchroc.reports.scoring import dimensions_of, syntax_notes
 from searchroc.reports.submissions import Accepted, Submission
-from searchroc.schemas.base import Note
+from searchroc.schemas.base import Note, duration_of
 from searchroc.schemas.files import ExportOptions
 from searchroc.schemas.reports import (
     Acknowledgement,
     BatchReceipt,
     Counts,
     Descriptors,
+    Erasure,
+    PageParams,
     Receipt,
     Report,
     ReportDetail,
@@ -32,15 +36,64 @@ from searchroc.stats.measures import MEASURES, find_measure
 from searchroc.storage import collections, earlier_versions, reports
 from searchroc.storage.bulk import CHUNK
 from searchroc.storage.report_writer import ReportWriter
-from searchroc.storage.reports import ReportFilter
+from searchroc.storage.reports import ReportFilter, spellings
 from searchroc.storage.rows import (
     CollectionRow,
     ReportRow,
     from_micros,
+    now_micros,
+    to_micros,
     unpack_content,
     unpack_descriptors,
     unpack_scores,
 )
+
+
+def stored_filter(service: Service, connection: Connection, collection_id: int, given: ReportFilters) -> ReportFilter:
+    equal = {
+        "engine": given.engine,
+        "query_id": given.query_id,
+        "document_id": given.document_id,
+        "reporter": given.reporter and service.pseudonyms.hash(given.reporter),
+        "submitted_by": given.key_id,
+        "origin": given.origin,
+        "assumed": False if given.origin else None,
+        "import_id": given.import_id,
+    }
+    exact = ReportFilter(
+        {column: [value] for column, value in equal.items() if value is not None}, *period_in_micros(given)
+    )
+    texts = {
+        column: spellings(connection, collection_id, column, text, among=exact)
+        for column, text in (("query", given.query), ("document", given.document))
+        if text is not None
+    }
+    return replace(exact, one_of={**exact.one_of, **texts})
+
+
+def period_in_micros(given: ReportFilters) -> tuple[int | None, int | None]:
+    start = to_micros(given.from_) if given.from_ else None
+    ends = [to_micros(given.to) + 1] if given.to else []
+    if given.last:
+        latest = to_micros(given.to) if given.to else now_micros()
+        start, ends = latest - int(duration_of(given.last).total_seconds()) * 1_000_000 + 1, [latest + 1]
+    if isinstance(given, Erasure) and given.before:
+        ends.append(to_micros(given.before))
+    return start, min(ends, default=None)
+
+
+def cursor_position(params: PageParams) -> int:
+    if params.cursor is None:
+        return 0
+    if not (params.cursor.isascii() and params.cursor.isdigit()):
+        raise InvalidInput.at("cursor", "send the `next` of the page before, unchanged")
+    return int(params.cursor)
+
+
+def next_cursor(end: int, total: int) -> str | None:
+    """For a list that is paged by place, and whose page stops before `end`."""
+    return str(end) if end < total else None
+
 
 _RANDOM_UUID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}", re.IGNORECASE)
 

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Integer, case, cast, func
 
-from searchroc.descriptors.spellings import as_typed
-from searchroc.descriptors.wordings import wording_of
+from searchroc.descriptors.wordings import as_typed, wording_of
 from searchroc.stats.arrays import Floats, Ints
 from searchroc.storage.columns import (
     NEVER_EXPIRES,

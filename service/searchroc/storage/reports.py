@@ -7,8 +7,7 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, Connection, Select, Table, bindparam, exists, func, select
 
 from searchroc import limits
-from searchroc.descriptors.spellings import as_typed
-from searchroc.descriptors.wordings import wording_of
+from searchroc.descriptors.wordings import as_typed, wording_of
 from searchroc.errors import LimitExceeded
 from searchroc.storage.bulk import CHUNK, chunks, rows_within_bytes
 from searchroc.storage.documents import in_catalogue

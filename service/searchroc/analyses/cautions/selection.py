@@ -5,7 +5,7 @@ import numpy as np
 from searchroc.access.pseudonyms import show
 from searchroc.analyses.failures.judged import was_shown
 from searchroc.analyses.selection import Selected
-from searchroc.descriptors.spellings import as_typed
+from searchroc.descriptors.wordings import as_typed
 from searchroc.errors import suggestion
 from searchroc.schemas.base import Note
 from searchroc.stats.arrays import RELEVANT, Bools, Ints, tally

@@ -13,9 +13,9 @@ from searchroc.analyses.cautions.selection import ignored_notes
 from searchroc.analyses.failures.judged import Judged
 from searchroc.analyses.selection import Selected, select_all
 from searchroc.descriptors.space import Space, is_vector
-from searchroc.descriptors.spellings import Speller, as_line, as_typed
+from searchroc.descriptors.wordings import Speller, as_line, as_typed
 from searchroc.measures import any_measure
-from searchroc.reports.filters import cursor_position, next_cursor
+from searchroc.reports.records import cursor_position, next_cursor
 from searchroc.reports.scoring import scored_against
 from searchroc.schemas.answered import AnsweredResult, Answers, AnswersBySource, Placing, ResultVersion, WordMatch
 from searchroc.schemas.base import Note

@@ -7,7 +7,7 @@ from searchroc.analyses.cautions.selection import selection_notes
 from searchroc.analyses.failures.answered import Catalogue, page_of_rows, select_by_words
 from searchroc.analyses.failures.judged import SelectedReports
 from searchroc.formats.exports import write_table
-from searchroc.reports.filters import cursor_position, next_cursor
+from searchroc.reports.records import cursor_position, next_cursor
 from searchroc.schemas.parameters import MismatchParams
 from searchroc.schemas.ranking import Mismatch, Mismatches
 from searchroc.schemas.reports import Counts

@@ -7,7 +7,7 @@ from searchroc.analyses.failures.answered import page_of_rows
 from searchroc.analyses.failures.judged import SelectedReports, was_shown
 from searchroc.analyses.selection import has_live_readers, select_all
 from searchroc.formats.exports import write_items
-from searchroc.reports.filters import cursor_position, next_cursor
+from searchroc.reports.records import cursor_position, next_cursor
 from searchroc.schemas.base import Note
 from searchroc.schemas.parameters import QueryParams
 from searchroc.schemas.ranking import FailingQueries, FailingQuery

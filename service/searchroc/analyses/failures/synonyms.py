@@ -13,8 +13,8 @@ from searchroc.analyses.cautions.selection import selection_notes
 from searchroc.analyses.failures.answered import Catalogue, groups_of_rows, page_of_rows
 from searchroc.analyses.failures.judged import SelectedReports
 from searchroc.analyses.selection import select_all
-from searchroc.descriptors.spellings import Speller, as_line, as_typed
-from searchroc.reports.filters import cursor_position, next_cursor
+from searchroc.descriptors.wordings import Speller, as_line, as_typed
+from searchroc.reports.records import cursor_position, next_cursor
 from searchroc.schemas.parameters import SynonymParams
 from searchroc.schemas.ranking import Alternative, Synonym, SynonymExample, Synonyms
 from searchroc.service import Service

@@ -7,7 +7,7 @@ from typing import Literal
 from searchroc.analyses.cautions.figures import FEWEST_UNITS, error_notes, units_text
 from searchroc.analyses.cautions.selection import assumed_threshold_notes
 from searchroc.analyses.measured import measured
-from searchroc.analyses.monitoring.conditions import ABOUT_SEARCH, Answers, Tested, fall_tests, limit_tests
+from searchroc.analyses.monitoring.conditions import ABOUT_SEARCH, Tested, WeeklyAnswers, fall_tests, limit_tests
 from searchroc.analyses.monitoring.trend import figures_of, notes_on, of_readers
 from searchroc.analyses.selection import Selected, select_all
 from searchroc.errors import InvalidInput
@@ -65,10 +65,10 @@ def check(service: Service, name: str, params: CheckParams) -> Check:
     )
 
 
-def _answers_until(selected: Selected, end: datetime) -> Answers:
+def _answers_until(selected: Selected, end: datetime) -> WeeklyAnswers:
     """Weeks are counted back from the end, so that a window of seven days is one week."""
     last = to_micros(end)
-    return Answers(selected, lambda times: (last - times).clip(0) // (7 * MICROS_A_DAY))
+    return WeeklyAnswers(selected, lambda times: (last - times).clip(0) // (7 * MICROS_A_DAY))
 
 
 def _check_choice(params: CheckParams) -> None:
@@ -125,7 +125,9 @@ def _silence(
     return None
 
 
-def _verdict(window: Selected, params: CheckParams, tests: list[Tested], answers: Answers) -> tuple[Status, list[str]]:
+def _verdict(
+    window: Selected, params: CheckParams, tests: list[Tested], answers: WeeklyAnswers
+) -> tuple[Status, list[str]]:
     needs_measure = not params.conditions or not set(params.conditions) <= set(ABOUT_SEARCH)
     arrived = answers.measured if needs_measure else answers.every
     reports = len(arrived.counted)

@@ -22,7 +22,7 @@ from searchroc.wording import apart
 
 
 @dataclass(frozen=True)
-class Answers:
+class WeeklyAnswers:
     selected: Selected
     """With the reports that lack a value under the measure."""
     week_of: Callable[[Ints], Ints]
@@ -155,7 +155,7 @@ class Tested:
         return f"{subject} is {now}, {side} the limit of {other}, {doubt}."
 
 
-def limit_tests(window: Answers, params: CheckParams, now: Figures) -> list[Tested]:
+def limit_tests(window: WeeklyAnswers, params: CheckParams, now: Figures) -> list[Tested]:
     tests = []
     if (limit := params.min_auc) is not None:
         area = window.measured.counted.area()
@@ -169,7 +169,9 @@ def limit_tests(window: Answers, params: CheckParams, now: Figures) -> list[Test
     return tests
 
 
-def fall_tests(window: Answers, before: Answers, now: Figures, then: Figures, min_reports: int) -> list[Tested]:
+def fall_tests(
+    window: WeeklyAnswers, before: WeeklyAnswers, now: Figures, then: Figures, min_reports: int
+) -> list[Tested]:
     def fell(name: str, values: list[float | None], reports: list[Weighted], fewest: int) -> Tested:
         reports = [each.counted for each in reports]
         later, earlier = (each.share() if name == "share_relevant_fell" else each.area() for each in reports)

@@ -10,7 +10,7 @@ from searchroc import limits
 from searchroc.analyses.cautions.figures import FEW_UNITS, direction_notes, standard_notes, threshold_notes
 from searchroc.analyses.cautions.selection import assumed_threshold_notes, dominance_notes
 from searchroc.analyses.measured import measured
-from searchroc.analyses.monitoring.conditions import Answers, share_near_the_top
+from searchroc.analyses.monitoring.conditions import WeeklyAnswers, share_near_the_top
 from searchroc.analyses.selection import Selected, select_all
 from searchroc.errors import LimitExceeded
 from searchroc.schemas.base import Note
@@ -78,7 +78,7 @@ def of_readers(params: Params) -> Params:
     return params.model_copy(update={"origin": params.origin or "reader"})
 
 
-def notes_on(answers: Answers, valued: Selected) -> list[Note]:
+def notes_on(answers: WeeklyAnswers, valued: Selected) -> list[Note]:
     """An alarm counts every report, not only those `valued` under the measure, so any of them can dominate it."""
     arrived = answers.selected
     notes = [note for note in standard_notes(valued) if note.code != "dominant_source"]
@@ -112,10 +112,10 @@ _GREATEST_VARIANCE = 0.25  # of one yes or no
 
 def readers_shifts(service: Service, name: str, params: OneMeasure) -> list[Shift]:
     """Those of the trend, without its periods."""
-    return find_shifts(Answers(select_all(service, name, of_readers(params)), weeks_of))
+    return find_shifts(WeeklyAnswers(select_all(service, name, of_readers(params)), weeks_of))
 
 
-def find_shifts(answers: Answers) -> list[Shift]:
+def find_shifts(answers: WeeklyAnswers) -> list[Shift]:
     """Of answers by calendar week. The earliest comes first."""
     times = answers.selected.column_with_pending("time")
     start, end = span_of(answers.selected, times) or (0, 0)
@@ -172,7 +172,7 @@ def trend(service: Service, name: str, params: TrendParams) -> Trend:
     arrived = select_all(service, name, of_readers(params))
     selected = arrived.having(arrived.measures)
     reports = measured(selected).independent()
-    answers = Answers(arrived, weeks_of)
+    answers = WeeklyAnswers(arrived, weeks_of)
     notes = notes_on(answers, selected) + direction_notes(reports)
     notes += threshold_notes(reports.errors_at(selected.threshold)) + assumed_threshold_notes(selected)
     first_days = first_days_of(period_numbers(selected, params.interval), params.interval)

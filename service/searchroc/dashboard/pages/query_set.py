@@ -13,7 +13,7 @@ from searchroc.dashboard.view import Context, View, filled_in, page_path, parse
 from searchroc.evaluation.exports import query_set_csv, query_set_json, run_json
 from searchroc.evaluation.query_sets import delete_query_set, read_query_set
 from searchroc.evaluation.runs import delete_run
-from searchroc.reports.filters import cursor_position, next_cursor
+from searchroc.reports.records import cursor_position, next_cursor
 from searchroc.schemas.reports import PageParams
 from searchroc.web.context import RequestContext
 

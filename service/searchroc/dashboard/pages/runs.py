@@ -20,7 +20,7 @@ from searchroc.evaluation.comparison import compare_runs
 from searchroc.evaluation.query_sets import list_query_sets
 from searchroc.evaluation.results import query_results
 from searchroc.evaluation.run_figures import run_figures, run_queries, run_queries_csv
-from searchroc.reports.filters import cursor_position
+from searchroc.reports.records import cursor_position
 from searchroc.schemas.base import Input, Slug
 from searchroc.schemas.reports import PageParams
 from searchroc.schemas.run_parameters import (

@@ -12,10 +12,10 @@ from sqlalchemy import Row, select
 
 from searchroc import limits
 from searchroc.analyses.failures.queries import failing_queries
-from searchroc.analyses.monitoring.conditions import Answers
+from searchroc.analyses.monitoring.conditions import WeeklyAnswers
 from searchroc.analyses.monitoring.trend import weeks_of
 from searchroc.analyses.selection import select_all
-from searchroc.descriptors.spellings import as_line
+from searchroc.descriptors.wordings import as_line
 from searchroc.errors import InvalidInput, LimitExceeded
 from searchroc.evaluation.searches.director_runs import KnownItems, ProvenChanges, known_items_of, proven_changes
 from searchroc.evaluation.searches.figures import causes_of, days_of, interval_for, periods_of
@@ -198,9 +198,9 @@ def _of_known_items(known: KnownItems) -> Finding:
 
 
 def _of_readers(service: Service, name: str, days: Days, before: Days, steps: list[Days]) -> Iterator[Finding]:
-    def answers_in(span: Days) -> Answers:
+    def answers_in(span: Days) -> WeeklyAnswers:
         params = Inference.model_validate({**span.as_period(), "origin": "reader"})
-        return Answers(select_all(service, name, params), weeks_of)
+        return WeeklyAnswers(select_all(service, name, params), weeks_of)
 
     earlier, later = both = answers_in(before), answers_in(days)
     if not len(later.every):

@@ -16,7 +16,7 @@ from searchroc.errors import LimitExceeded
 from searchroc.evaluation.cautions import why_no_causes
 from searchroc.evaluation.latest_runs import latest_runs
 from searchroc.formats.exports import write_items
-from searchroc.reports.filters import cursor_position, next_cursor
+from searchroc.reports.records import cursor_position, next_cursor
 from searchroc.schemas.base import Note, Period, duration_of
 from searchroc.schemas.documents import Diagnosis
 from searchroc.schemas.searches import (

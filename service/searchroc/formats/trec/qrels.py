@@ -8,7 +8,7 @@ from functools import lru_cache
 from searchroc.errors import Fault, InvalidInput
 from searchroc.formats.queries.columns import Records
 from searchroc.formats.reading import Rows, listed, refusal, scratch_database, shown, validated
-from searchroc.formats.reports.relevance import Relevance
+from searchroc.formats.reports.rows import Relevance
 from searchroc.formats.tables.headers import Fields, Matcher
 from searchroc.formats.tables.table import check_header, find_table
 from searchroc.formats.trec.runs import bad_run_line, finite, ranked, run_lines
