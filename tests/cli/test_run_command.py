@@ -61,6 +61,7 @@ def test_a_run_is_stored_with_its_empty_and_failed_queries_and_no_secret(library
 
 
 def test_only_the_first_run_and_one_with_accept_become_the_accepted_one(library, engine):
+    engine.reply = Reply({"hits": [{"id": "b1"}], "total": 1})
     receipts = [answer(*arguments(library, engine, *flags)) for flags in ([], [], ["--accept"])]
     assert [each["accepted"] for each in receipts] == [True, False, True]
 

@@ -92,7 +92,7 @@ def test_the_accepted_run_is_the_first_until_another_is_named(collection):
 
     ok(put_set(collection, "soil"), 201)
     for run_id, engine, day in (("b", "live", 2), ("a", "live", 1), ("c", "live", 3), ("n", "new", 4)):
-        ok(post_run(collection, id=run_id, engine=engine, ran_at=f"2026-03-0{day}"), 201)
+        ok(post_run(collection, ranked("soil", "b1"), id=run_id, engine=engine, ran_at=f"2026-03-0{day}"), 201)
     assert listed() == ["n*", "c", "b", "a*"]
     assert ok(post_run(collection, id="d", accept=True), 201)["accepted"]
     assert ok(collection.request("POST", "runs/b/accept"))["accepted"]

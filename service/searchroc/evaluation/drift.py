@@ -87,7 +87,7 @@ class Drift(NamedTuple):
 def drift_of(context: EvaluationContext, rows: list[RunRow], params: RunCheckParams) -> Drift:
     """`rows` are the accepted run and those after it. A sudden change stays in view, since it is never settled."""
     key = "steps", context.collection.name, context.query_set.id, context.query_set.created_at, rows[0].engine, params.k
-    known: _StoredSteps = context.service.cache.refresh(key, lambda old: old or _StoredSteps())
+    known = context.service.cache.refresh(key, _StoredSteps.kept)
 
     @lru_cache(maxsize=2)
     def as_stored(row: RunRow) -> Scores:
@@ -120,6 +120,10 @@ def drift_of(context: EvaluationContext, rows: list[RunRow], params: RunCheckPar
 
 class _StoredSteps(dict[tuple[int, int], tuple[float, Ints]]):
     """By the two runs' `seq`. They take no account of judgements or weeding, and so hold for ever."""
+
+    @staticmethod
+    def kept(old: "_StoredSteps | None") -> "_StoredSteps":
+        return old or _StoredSteps()
 
     @property
     def nbytes(self) -> int:

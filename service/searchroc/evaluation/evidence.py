@@ -151,7 +151,7 @@ class Evidence:
             return single_look_interval(self.estimates, self.params.confidence)
         scale = self.sample.scale
         low, high = betting_interval(self.estimates / scale, self.params.confidence)
-        unseen = unseen_change(scale, np.count_nonzero(self.compared), self.params.confidence)
+        unseen = unseen_change(scale, int(self.compared.sum()), self.params.confidence)
         return max(scale * low - unseen, -1), min(scale * high + unseen, 1)
 
     @cached_property
@@ -162,7 +162,7 @@ class Evidence:
         """
         reach = np.abs(self.differences) if self.metric == "reciprocal_rank" else self.moves.reach
         untried = self.compared & ~self.paired.wholly_judged & (self.params.rerank is not None and not self.complete)
-        return float(reach[self.skipped].sum() + untried.sum()) / max(1, np.count_nonzero(self.compared | self.skipped))
+        return float(reach[self.skipped].sum() + untried.sum()) / max(1, int(self._comparable.sum()))
 
 
 def evidence_of(paired: Paired, skipped: Bools, params: RunComparisonParams) -> list[Evidence]:
