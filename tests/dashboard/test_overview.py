@@ -131,6 +131,14 @@ def test_a_loss_on_one_set_is_not_hidden_by_a_later_run_of_another(sqlite_server
     assert "“tuned” is worse than “live” on titles" in page_words(collection)
 
 
+def test_the_run_that_tuning_left_behind_is_no_test_of_the_live_engine(sqlite_server):
+    collection = with_known_items(sqlite_server)
+    ok(collection.request("PUT", "query-sets/log-held-out", json={"queries": [{"query": "soil"}]}), 201)
+    ok(collection.request("POST", "query-sets/log-held-out/runs", json={"engine": "live", "results": []}), 201)
+    post_run(collection, 38)
+    assert headline(collection) == "The engine “live” found 38 of 40 known items in its top 10."
+
+
 def test_the_overview_leaves_the_slow_analyses_for_later(sqlite_server):
     collection = sqlite_server.new_collection().add(weeks((4, 6)))
     assert "Which measure" not in html_of(collection) and "/plots/" not in html_of(collection)

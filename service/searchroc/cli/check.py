@@ -18,6 +18,7 @@ from searchroc.cli import calling
 from searchroc.cli.calling import UNKNOWN, connected
 from searchroc.cli.loading import file_errors
 from searchroc.cli.printing import say, say_json, say_notes
+from searchroc.errors import SearchrocError
 from searchroc.schemas.monitoring import Check
 from searchroc.schemas.parameters import CheckParams
 from searchroc.schemas.run_parameters import QueueParams, RunCheckParams, RunComparisonParams
@@ -36,7 +37,8 @@ def _failing_as_unknown() -> Iterator[None]:
         raise
     except (Exception, KeyboardInterrupt) as error:
         with suppress(OSError):  # a full disk under the log may be the failure itself
-            say(f"UNKNOWN: {error.format_message() if isinstance(error, click.ClickException) else repr(error)}")
+            cause = error.detail if isinstance(error, SearchrocError) else repr(error)
+            say(f"UNKNOWN: {error.format_message() if isinstance(error, click.ClickException) else cause}")
         raise Exit(UNKNOWN) from error
 
 

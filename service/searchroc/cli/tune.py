@@ -20,7 +20,7 @@ from searchroc.cli.printing import say, say_table
 from searchroc.cli.run import engine_file_argument, say_stored, store_run, trial_name
 from searchroc.cli.scores import DEFAULT_MODEL, MULTILINGUAL_MODEL, model_option
 from searchroc.errors import InvalidInput, TryLater
-from searchroc.schemas.query_sets import SetQuery
+from searchroc.schemas.query_sets import HELD_OUT, SetQuery
 from searchroc.wording import counted, percent
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def tune(
         raise click.UsageError("give --output another file than the live engine's")
     name = trial_name(name, live.name)
     need_extra()
-    held_out_set, progress = f"{query_set}-held-out", output.with_name(f"{output.name}.progress")
+    held_out_set, progress = query_set + HELD_OUT, output.with_name(f"{output.name}.progress")
     with connected(dict(options)) as client, closing(LiveEngine(written, engine_file)) as engine:
         tuned_on, held_out = tuning.split(client.get_query_set(collection, query_set).queries)
         _check_is_free(client, collection, held_out_set, held_out)

@@ -6,6 +6,7 @@ from shlex import join
 
 from searchroc.evaluation.check import standing_checks
 from searchroc.evaluation.comparison import compare_runs
+from searchroc.schemas.query_sets import HELD_OUT
 from searchroc.schemas.run_figures import ScoredRun
 from searchroc.schemas.run_parameters import RunComparisonParams
 from searchroc.schemas.run_verdicts import RunCheck
@@ -48,6 +49,7 @@ def standing(service: Service, name: str) -> Standing:
         is_main = main[run.query_set] == run.engine
         checks += [check] * (is_main or counts[run.query_set][run.engine] > 1)
         trials += [run] * (not is_main)
+    checks = [each for each in checks if each.status == "degraded" or not each.query_set.endswith(HELD_OUT)] or checks
     checks.sort(key=lambda check: _urgency(check, is_main=main[check.query_set] == check.engine))
     trials.sort(key=lambda run: run.ran_at, reverse=True)
 

@@ -12,6 +12,8 @@ from searchroc.schemas.base import NO_CONTROLS, NO_NUL, Identifier, Input, Name,
 from searchroc.schemas.files import ImportOptions, Labelled, OptionText
 from searchroc.schemas.problems import FaultOut
 
+HELD_OUT = "-held-out"  # ends the name of a set that `tune` makes, whose runs serve one comparison
+
 
 def _check_not_blank(query: str) -> str:
     if not query.strip():
