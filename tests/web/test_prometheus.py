@@ -60,9 +60,9 @@ def test_the_rules_are_valid_and_pass_their_unit_test():
     promtool("test", "rules", EXAMPLES / "searchroc.rules.test.yml")
 
 
-def test_the_page_names_every_alert():
-    listed = re.findall(r"`([A-Z][a-z]\w+)`", (DOCS / "alarms.md").read_text())
-    assert sorted(listed) == sorted(["Searchroc", *re.findall(r"alert: Searchroc(\w+)", RULES)])
+def test_every_alert_says_when_it_fires():
+    alerts = RULES.split("- alert: ")[1:]
+    assert alerts and [each.split()[0] for each in alerts if "summary: " not in each] == []
 
 
 def test_the_exposition_is_valid_and_has_what_the_rules_read(watched):
