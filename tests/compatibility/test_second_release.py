@@ -39,7 +39,8 @@ READER, UNGRADED_STAFF, NOBODY = ("reader", None), ("staff", None), (None, None)
 
 
 def test_it_opens_whole_with_every_report_settled(upgraded, recorded):
-    expected = without(recorded["answers"], {"origin", "analyzer_version", "imported_at", "undoable_until"})
+    changed = {"origin", "analyzer_version", "interval_method", "imported_at", "undoable_until"}
+    expected = without(recorded["answers"], changed)
     assert list(differences(expected, second_release.ask(upgraded), 1e-9)) == []
 
     posted = [READER, ("staff", 3), ("staff", 8), ("staff", 5), UNGRADED_STAFF, READER]
@@ -67,17 +68,19 @@ def test_what_is_sent_again_adds_nothing_and_a_wrong_origin_can_be_corrected(upg
     def everything():
         return [Collection(upgraded, name).get("reports", limit=1000) for name in second_release.COLLECTIONS]
 
-    before, library = everything(), Collection(upgraded, "library")
+    library = Collection(upgraded, "library")
+    for replaced, stated in ((2, {}), (0, {"origin": "click"})):  # the column's name says that these are clicks
+        summary = library.import_file(CLICKS, **CLICK_OPTIONS, **stated)
+        assert (summary["created"], summary["replaced"]) == (0, replaced)
+    assert settled(upgraded, "library", query="clicked") == [("click", None)] * 2
+
+    before = everything()
     assert set(second_release.post_reports(upgraded, recorded["keys"])) == {200}
     assert {(each["created"], each["replaced"]) for each in second_release.import_files(upgraded)} == {(0, 0)}
     assert everything() == before
 
     others = library.import_file("query,document_id,grade\nrice,d2,0\nrice,d3,9\n", min_grade=1, origin="click")
     assert (others["created"], others["replaced"]) == (2, 0)  # other answers on the same results
-    for replaced in (2, 0):
-        summary = library.import_file(CLICKS, **CLICK_OPTIONS, origin="click")
-        assert (summary["created"], summary["replaced"]) == (0, replaced)
-    assert settled(upgraded, "library", query="clicked") == [("click", None)] * 2
 
     summary = library.import_file(GRADES, origin="reader")
     assert (summary["created"], summary["replaced"]) == (0, 4)
