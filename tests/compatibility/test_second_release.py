@@ -57,7 +57,7 @@ def test_it_opens_whole_with_every_report_settled(upgraded, recorded):
 
     keys, library = recorded["keys"], Collection(upgraded, "library")
     ok(library.request("GET", "auc", headers=bearer(keys["read"])))
-    refused(library.request("GET", "auc", headers=bearer(keys["plain_only"])), 403)
+    refused(library.request("GET", "auc", headers=bearer(keys["plain_only"])), 401)  # it has no collection
     refused(library.request("GET", "auc", headers=bearer(keys["revoked"])), 401)
     ok(library.request("DELETE", f"imports/{library.get('imports')['items'][0]['id']}"))
     restored = library.get("reports/a")
