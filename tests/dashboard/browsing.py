@@ -47,6 +47,8 @@ class Visitor:
         return self
 
     def assert_all_is_well(self):
+        loading = "document.querySelector('[aria-busy=true]') || [...document.images].some(each => !each.complete)"
+        self.page.wait_for_function(f"() => !({loading})")
         assert self.complaints == []
         assert [each.url for each in self.requests if not each.url.startswith(f"{self.origin}/")] == []
         assert self.page.evaluate("[...document.images].filter(each => !each.naturalWidth).map(each => each.src)") == []

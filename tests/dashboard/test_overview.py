@@ -129,6 +129,9 @@ def test_a_loss_on_one_set_is_not_hidden_by_a_later_run_of_another(sqlite_server
         results = [{"query": "soil", "documents": [{"id": engine}]}]
         ok(collection.request("POST", "query-sets/log/runs", json={"engine": engine, "results": results}), 201)
     assert "“tuned” is worse than “live” on titles" in page_words(collection)
+    assert re.search(r"query_set=titles[^>]*>See the comparison", html_of(collection))
+    post_run(collection, 5)
+    assert "“tuned” is worse" not in page_words(collection)
 
 
 def test_the_run_that_tuning_left_behind_is_no_test_of_the_live_engine(sqlite_server):

@@ -17,6 +17,7 @@ from searchroc.storage.group_commit import GroupWriter
 from searchroc.storage.query_sets import QueryRow
 from tests.evaluation.asking import post_run, put_set, ranked
 from tests.safety.helpers import raw_connection, report, unfinished_post
+from tests.support.app import App
 from tests.support.server import codes, ok, refused
 
 
@@ -51,6 +52,12 @@ def with_set(collection):
 def with_run(collection):
     post_run(with_set(collection), ranked("rice", "b1"))
     return collection
+
+
+def explained(collection, results=1, parts=1, field="title"):
+    part = {"field": field, "words": "rice"}
+    explanation = {"parsed_query": "rice", "parts": dict.fromkeys(words(results), [part] * parts)}
+    return post_run(with_set(collection), ranked("rice", *words(results)) | {"explanation": explanation})
 
 
 def isbns(count):
@@ -96,6 +103,10 @@ REQUESTS = [
     ("QUERY_COUNT", lambda c, n: put_set(c, {"query": "rice", "count": n})),
     ("WANTED_RECORDS", lambda c, n: put_set(c, {"query": "rice", "wanted": words(n)})),
     ("RUN_DEPTH", lambda c, n: post_run(with_set(c), ranked("rice", *words(n)))),
+    ("EXPLAINED_RESULTS", lambda c, n: explained(c, results=n)),
+    ("SCORE_PARTS", lambda c, n: explained(c, parts=n)),
+    ("PART_CHARACTERS", lambda c, n: explained(c, field="f" * n)),
+    ("LOOKUP_IDS", lambda c, n: c.request("POST", "documents/lookup", json={"ids": words(n)})),
     ("ERROR_CHARACTERS", lambda c, n: post_run(with_set(c), {"query": "rice", "error": "e" * n})),
     (
         "RESULTS_TO_JUDGE",
@@ -105,7 +116,7 @@ REQUESTS = [
 TESTED_BY_NAME = {
     *("HEAD_BYTES", "BODY_SILENCE_SECONDS", "SINGLE_BODY_BYTES", "JSON_NESTING"),
     *("WAITING_REPORTS", "ENGINES", "LISTED_ERRORS"),
-    *("SPELLINGS", "RUN_RESULTS"),
+    *("SPELLINGS", "RUN_RESULTS", "FILE_SEARCHES", "WORDING_SEARCHES_A_DAY"),
     # In their subjects' own files:
     *("JSON_CONTAINERS", "PAGE_BYTES", "SCORES_A_REPORT", "UNDO_DAYS", "SET_QUERIES", "PACKING_RATIO"),
     *("ENGINE_FILE_BYTES", "ENGINE_CONCURRENCY", "ENGINE_ANSWER_BYTES", "ENGINE_WAIT_SECONDS"),
@@ -153,6 +164,16 @@ def test_a_run_takes_so_many_results(monkeypatch):
     answers.add_results([QueryResult(**ranked("rice", "b1", "b2"))])
     with pytest.raises(LimitExceeded, match="limit of 2 results"):
         answers.add_results([QueryResult(**ranked("soil", "b1"))])
+
+
+@pytest.mark.parametrize("name", ["FILE_SEARCHES", "WORDING_SEARCHES_A_DAY"])
+def test_a_log_takes_so_many_searches(sqlite_url, monkeypatch, name):
+    def send(collection, count):
+        return collection.request("POST", "searches/import", content=f"date,query,count\n2026-01-01,rice,{count}")
+
+    monkeypatch.setattr(limits, name, 7)
+    with App(sqlite_url) as app:
+        assert_bounded(app, name, send)
 
 
 def as_sent(body, chunked):

@@ -14,7 +14,7 @@ from searchroc.evaluation.judgements import reports_on
 from searchroc.evaluation.pairing import Paired
 from searchroc.evaluation.verdict import verdict_of
 from searchroc.measures import AnyMeasure, any_measure
-from searchroc.reports.scoring import dimensions_of
+from searchroc.reports.scoring import dimensions_of, stored_descriptors
 from searchroc.schemas.base import Note
 from searchroc.schemas.run_parameters import RunComparisonParams
 from searchroc.schemas.run_verdicts import RunComparison
@@ -26,7 +26,7 @@ from searchroc.stats.ranking import ENGINE_RANK, ENGINE_SCORE, StoredScore
 from searchroc.stats.retrieval import Lists, look_up, pair_keys
 from searchroc.storage import documents, reports
 from searchroc.storage.bulk import chunks
-from searchroc.storage.rows import ReportRow, unpack_content, unpack_scores
+from searchroc.storage.rows import ReportRow, unpack_scores
 from searchroc.storage.runs import Rankings
 from searchroc.wording import counted, duration_text
 
@@ -88,8 +88,8 @@ def _as_catalogued(context: EvaluationContext, run: Run, lists: Lists, chosen: B
     answers = context.answers(run, positions)
     ids = [answers[at].ids[rank - 1] for at, rank in zip(positions, ranks, strict=True)]
     contents = documents.contents(context.connection, context.collection.id, set(ids))
-    records = {each: space.describe(unpack_content(content), "document") for each, content in contents.items()}
-    queries = {at: space.describe(context.queries.rows[at].query, "query") for at in answers}
+    records = {each: stored_descriptors(content, space) for each, content in contents.items()}
+    queries = {at: space.describe(context.queries.rows[at].query, "query", is_stored=True) for at in answers}
     sides = [(queries[at], records[each]) for at, each in zip(positions, ids, strict=True) if each in records]
     cells = np.array([(len(query & record), len(query - record), len(record - query)) for query, record in sides])
     values = np.full(len(ids), np.nan)

@@ -14,6 +14,7 @@ from searchroc.schemas.standing import Standing, Step, StepName
 from searchroc.service import Service
 from searchroc.storage import collections, query_sets, runs
 from searchroc.storage.rows import MICROS_A_DAY, CollectionRow
+from searchroc.storage.runs import RunRow
 from searchroc.wording import counted
 
 _TITLES: dict[StepName, str] = {
@@ -52,6 +53,13 @@ def standing(service: Service, name: str) -> Standing:
     checks = [each for each in checks if each.status == "degraded" or not each.query_set.endswith(HELD_OUT)] or checks
     checks.sort(key=lambda check: _urgency(check, is_main=main[check.query_set] == check.engine))
     trials.sort(key=lambda run: run.ran_at, reverse=True)
+    verdicts = {
+        run.id: _verdict(service, collection, main[run.query_set], run, sets[run.query_set])
+        for run in trials
+        if run.engine == trials[0].engine
+    }
+    # Of the newest trial's runs, a loss on any set comes first, and then the sets that staff judge.
+    trials.sort(key=lambda run: (run.id not in verdicts, verdicts.get(run.id) != "worse", bool(run.known_items)))
 
     lead = checks[0].latest if checks else None
     days = {run.ran_at // MICROS_A_DAY for run in sets[lead.query_set] if run.engine == lead.engine} if lead else ()
@@ -62,7 +70,7 @@ def standing(service: Service, name: str) -> Standing:
         "tune": _tune(
             name, trials, next((each for each in checks if each.latest and not each.latest.known_items), None)
         ),
-        "confirm": _confirm(service, collection, [run for run in trials if run.engine == trials[0].engine], main),
+        "confirm": _confirm(name, trials[0] if trials else None, main, verdicts),
         "watch": _watch(is_watched=len(days) > 1 and checks[0].status != "silent"),
     }
     steps = [
@@ -149,23 +157,22 @@ def _tune(name: str, trials: list[ScoredRun], on_topics: RunCheck | None) -> _Pr
     )
 
 
-def _confirm(service: Service, collection: CollectionRow, trials: list[ScoredRun], main: dict[str, str]) -> _Progress:
-    """`trials` are one engine's. A loss on any set comes first, and then the sets that staff judge."""
-    if not trials:
+def _confirm(name: str, trial: ScoredRun | None, main: dict[str, str], verdicts: dict[str, str]) -> _Progress:
+    if trial is None:
         text = "Staff judge a sample of results, which shows whether the new settings are better."
-        return False, text, ["compare", collection.name, "SET", "live", "tuned"]
-    verdicts = [(run, _verdict(service, collection, main[run.query_set], run)) for run in trials]
-    trial, verdict = min(verdicts, key=lambda pair: (pair[1] != "worse", bool(pair[0].known_items)))
-    text = _VERDICTS[verdict].format(new=trial.engine, old=main[trial.query_set], set=trial.query_set)
-    words = ["compare", collection.name, trial.query_set, main[trial.query_set], trial.engine]
+        return False, text, ["compare", name, "SET", "live", "tuned"]
+    verdict, baseline = verdicts[trial.id], main[trial.query_set]
+    text = _VERDICTS[verdict].format(new=trial.engine, old=baseline, set=trial.query_set)
+    words = ["compare", name, trial.query_set, baseline, trial.engine]
     return verdict not in ("needs_judgements", "inconclusive"), text, words
 
 
-def _verdict(service: Service, collection: CollectionRow, baseline: str, trial: ScoredRun) -> str:
+def _verdict(service: Service, collection: CollectionRow, baseline: str, trial: ScoredRun, of_set: list[RunRow]) -> str:
+    """It is remembered until a report arrives, or the set's runs change."""
     params = RunComparisonParams(baseline=baseline, candidate=trial.id)
     compare = partial(compare_runs, service, collection.name, trial.query_set, params)
     key = ("confirm", collection.name, trial.query_set)
-    return service.cache.remembered(key, (collection, params), lambda: compare().verdict)
+    return service.cache.remembered(key, (collection, params, of_set), lambda: compare().verdict)
 
 
 def _watch(*, is_watched: bool) -> _Progress:

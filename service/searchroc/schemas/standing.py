@@ -25,7 +25,7 @@ class Standing(Output):
     checks: list[RunCheck]
     """Of each set's main engine, and any other that ran more than once. Broken ones come first."""
     trials: list[RunSummary]
-    """The other engines' latest runs, the newest first."""
+    """The other engines' latest runs, first the one that the step `confirm` is about."""
     steps: list[Step]
     """In the order in which a library takes them."""
     next: StepName | None

@@ -16,7 +16,7 @@ from searchroc.descriptors.space import Space, is_vector
 from searchroc.descriptors.wordings import Speller, as_line, as_typed
 from searchroc.measures import any_measure
 from searchroc.reports.records import cursor_position, next_cursor
-from searchroc.reports.scoring import scored_against
+from searchroc.reports.scoring import scored_against, stored_descriptors
 from searchroc.schemas.answered import AnsweredResult, Answers, AnswersBySource, Placing, ResultVersion, WordMatch
 from searchroc.schemas.base import Note
 from searchroc.schemas.parameters import OneMeasure
@@ -97,7 +97,7 @@ class Catalogue:
         # A report that brought its own text says nothing of what the catalogue held then.
         if content is None or row.pending or not row.from_catalogue or content == row.document:
             return None
-        today = scored_against(row, content, self.space.describe(unpack_content(content), "document"))
+        today = scored_against(row, content, stored_descriptors(content, self.space))
         return None if today.document_descriptors == row.document_descriptors else today
 
     def cells_of(self, row: ReportRow) -> Cells:
