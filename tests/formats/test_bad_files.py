@@ -71,7 +71,7 @@ def test_damage_never_crashes_a_reader(seed: int) -> None:
                     str(row).encode()
 
 
-@pytest.mark.parametrize("start", [b"", TABLE, b'{"id":"', b'[{"id":"', b"<record>", binary()])
+@pytest.mark.parametrize("start", [b"", b"id,title\n1,Rice\n", b'{"id":"', b'[{"id":"', b"<record>", binary()])
 def test_a_record_without_end_is_refused_before_it_is_all_held(start: bytes) -> None:
     file = upload(start + b"a" * 4 * bounds.RECORD_CHARACTERS)
     with pytest.raises(InvalidInput, match=r"4,000,000|99,999"):

@@ -45,15 +45,16 @@ def test_the_fields_are_options() -> None:
         documents(xml(), title_fields="title")
 
 
-def test_a_damaged_record_spoils_no_other_and_a_deleted_one_is_left_out() -> None:
+def test_a_damaged_record_spoils_no_other_and_a_deleted_one_is_noted() -> None:
     deleted = binary()[:5] + b"d" + binary()[6:]
     reading = document_reading(binary() + binary()[:40] + b"\x1d" + deleted + binary())
     assert [row.line if isinstance(row, Fault) else row for row in reading.rows] == [
         (1, EXPECTED),
         2,
+        (3, EXPECTED),
         (4, EXPECTED),
     ]
-    assert reading.left_out == 1 and "marked as deleted" in notes(reading)["rows_left_out"]
+    assert "marked as deleted" in notes(reading)["layout_assumed"]
 
 
 @pytest.mark.parametrize(

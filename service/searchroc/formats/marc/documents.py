@@ -176,16 +176,17 @@ def marc_reader(
             dialect = choice.unimarc if record.is_unimarc else choice.marc_21
             if record.leader[6:7] in _NOT_BIBLIOGRAPHIC and not _title(record.fields, dialect):
                 others += 1
-            elif record.leader[5:6] == "d":
-                deleted += 1
             else:
+                # Real exports hold records whose status is stale, and indexers take them like the rest.
+                deleted += record.leader[5:6] == "d"
                 unimarc += dialect is choice.unimarc
                 yield _document(number, record.fields, choice, dialect)
         reading = upload.reading
         if others:
             reading.left_out += others
             reading.note("rows_left_out", f"Holdings and authority records were left out: {others:,}.")
-        reading.leave_out_deleted(deleted)
+        if deleted:
+            reading.note("layout_assumed", f"Records marked as deleted were read like the rest: {deleted:,}.")
         if unimarc:
             reading.note(
                 "layout_assumed",
