@@ -24,6 +24,6 @@ def test_judging_by_keyboard_through_a_failed_save(firefox, keyed, keys):
     assert len(grades(collection)) == 1
     firefox.driver.add_cookie({name: session[name] for name in ("name", "value", "path")})
     firefox.type("s")
-    firefox.expect("The sample is judged")
+    firefox.expect("1 of the 2 queries are left out")
     firefox.expect("1 skipped query")
     assert sorted(grade for *_, grade in grades(collection)) == [0, 3]
