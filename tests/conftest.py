@@ -1,6 +1,7 @@
 import fcntl
 import os
 import shutil
+import signal
 from contextlib import ExitStack
 from functools import cache
 
@@ -18,6 +19,9 @@ settings.load_profile("seeded")
 
 # The workers fill the cores already, and idle threads of NumPy would spin on them.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+# A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
 

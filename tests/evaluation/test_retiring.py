@@ -7,12 +7,22 @@ import pytest
 from searchroc.evaluation.check import standing_checks
 from tests.cli.running import complaint, printed, run
 from tests.evaluation.asking import post_run, put_set, ranked
+from tests.support.app import App
 from tests.support.server import ok
 
 QUERIES = [f"query {n}" for n in range(12)]
 
 
-def test_it_leaves_the_alarms_until_it_is_brought_back(collection):
+@pytest.fixture
+def only_collection(database_url):
+    """The shared service has more collections than /metrics shows."""
+    with App(database_url) as app:
+        yield app.new_collection()
+
+
+def test_it_leaves_the_alarms_until_it_is_brought_back(only_collection):
+    collection = only_collection
+
     def shown_in():
         pages = {"overview": f"/collections/{collection.name}", "metrics": "/metrics"}
         texts = {name: server.http.get(path).text for name, path in pages.items()}

@@ -85,7 +85,7 @@ import os, signal, sys
 from sqlalchemy import event
 from searchroc.access.keys import LOCAL_OPERATOR
 from searchroc.imports.undo import undo_import
-from searchroc.schemas.imports import UndoParams
+from searchroc.schemas.files import UndoParams
 from searchroc.service import Service
 from searchroc.settings import Settings
 

@@ -102,7 +102,7 @@ def test_an_export_breaks_off_when_its_collection_is_deleted(collection):
     # Larger than the sockets' buffers, so that the service is still reading when the collection goes.
     for _ in range(4):
         collection.add([{"query": "soil", "document": "rice" + " " * 8000, "relevant": True}] * 1500)
-    with collection.server.http.stream("GET", f"{collection.path}/export") as response:
+    with httpx.stream("GET", f"{collection.server.url}{collection.path}/export", trust_env=False) as response:
         pieces = response.iter_raw()
         next(pieces)
         ok(collection.request("DELETE"), 204)

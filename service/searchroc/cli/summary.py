@@ -29,11 +29,10 @@ def summary(collection: str, as_json: bool, **options: Any) -> None:
     The options concern the measures. With --threshold, it gives the error rates there.
     """
     with connected(options) as client:
-        standing = client.standing(collection)
-        readers = client.check(collection)
         area = client.auc(collection, **calling.those_of(AreaParams, options))
         rates = client.error_rates(collection, **calling.those_of(ErrorRateParams, options))
         advice = client.recommendation(collection, **options)
+        standing, readers = client.standing(collection), client.check(collection)
     if as_json:
         say_json({"standing": standing, "check": readers, "auc": area, "error_rates": rates, "recommendation": advice})
         return
