@@ -25,7 +25,8 @@ test: install ## Run the quick tests
 	$(BIN)/pytest -n 2 --dist worksteal -m 'not slow'
 
 test-all: install ## Run the slow tests too
-	$(BIN)/pytest -n 2 --dist worksteal
+	@# A third worker fills the time in which the others wait for a browser or a database.
+	$(BIN)/pytest -n 3 --dist worksteal
 
 test-engines: install-semantic ## Test against real Solr, OpenSearch, Zebra and Meilisearch
 	@test -n "$$SEARCHROC_REFERENCE_DATA" || { echo "Set SEARCHROC_REFERENCE_DATA: see docs/architecture.md" >&2; exit 1; }

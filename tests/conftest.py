@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import os
 import shutil
 import signal
@@ -31,6 +32,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"browser", "postgres"} & set(item.fixturenames) or item.get_closest_marker("big_engines"):
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    # As the server does. Otherwise every full collection walks all the libraries and tests.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -1,9 +1,12 @@
 import json
 import re
 
+import pytest
+
 from tests.support.server import ok
 
 
+@pytest.mark.slow
 def test_every_example_works_against_the_demo_in_the_order_shown(new_demo):
     with new_demo() as server:
         paths = ok(server.http.get("/openapi.json"))["paths"]

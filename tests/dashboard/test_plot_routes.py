@@ -14,7 +14,7 @@ from searchroc.schemas.parameters import OneMeasure, OneSetting
 from searchroc.service import Service
 from searchroc.settings import Settings
 from tests.dashboard.report_samples import HOSTILE_ENGINE, THREE, hostile_reports
-from tests.support.server import Collection, refused
+from tests.support.server import Collection, Server, refused
 
 PLOTS_OF_REPORTS = PLOTS.keys() - {"runs", "wins", "searches"}
 
@@ -76,13 +76,15 @@ def test_the_heat_map_shows_the_apis_degrees_for_the_chosen_k(demo):
     assert f" {np.floor(100 * degree) / 100:.2f} " in text_of(plot(demo, "equivalence.svg", **options))
 
 
-def test_odd_text_leaves_a_plot_well_formed_and_the_log_clean(service, recwarn, caplog):
+@pytest.mark.slow
+def test_odd_text_leaves_a_plot_well_formed_and_the_log_clean(sqlite_url):
     odd = {"query": "稻 \x07 ￾ $", "document": "rice", "relevant": False}
-    collection = service.new_collection().add([*hostile_reports(), odd])
-    assert HOSTILE_ENGINE in text_of(plot(collection, "engines.svg"))
-    assert "稻" in text_of(plot(collection, "queries.svg"))
-    plot(collection, "queries.png")
-    assert "Glyph" not in caplog.text + str([each.message for each in recwarn])
+    with Server(sqlite_url) as service:
+        collection = service.new_collection().add([*hostile_reports(), odd])
+        assert HOSTILE_ENGINE in text_of(plot(collection, "engines.svg"))
+        assert "稻" in text_of(plot(collection, "queries.svg"))
+        plot(collection, "queries.png")
+        assert "Glyph" not in service.log
 
 
 def test_plots_drawn_at_once_are_the_same_as_drawn_alone(demo):

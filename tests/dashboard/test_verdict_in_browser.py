@@ -81,8 +81,11 @@ def test_a_double_tap_answers_once(phone, sqlite_server, button, graded, skipped
     # However slowly the test taps, the page sees 200 ms between the taps.
     phone.add_init_script("window.now = 0; Object.defineProperty(Event.prototype, 'timeStamp', { get: () => now });")
     judge = Judge(Visitor(phone.new_page(), sqlite_server.url), collection)
+    place = judge.page.get_by_role("button", name=button)
+    place.tap(trial=True)  # waits until it is ready and in view
+    box = place.bounding_box()
     for _ in range(2):
-        judge.page.get_by_role("button", name=button).tap()
+        judge.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         judge.page.evaluate("now += 200")
     expect(judge.status).to_contain_text("saved")
     queries = collection.get("query-sets/set")["queries"]

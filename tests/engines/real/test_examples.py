@@ -117,5 +117,5 @@ def test_a_mistake_in_the_file_is_named_and_nothing_is_stored(request, tmp_path,
     example, renamed, _ = ENGINES[name]
     file = adapted(example, tmp_path, request.getfixturevalue(name), [*renamed, mistake])
     before = judged.get("query-sets/questions/runs")
-    assert cause in complaint(judged.server, "run", judged.name, "questions", file)
+    assert cause in complaint(judged.server, "run", judged.name, "questions", file, "--name", "first-attempt")
     assert judged.get("query-sets/questions/runs") == before
