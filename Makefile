@@ -33,7 +33,7 @@ test-engines: install-semantic ## Test against real Solr, OpenSearch, Zebra and 
 	engines=$$(tests/install-engines.sh $(ENGINES) zebra meilisearch solr opensearch) && PATH="$$PATH:$$engines" \
 		SEARCHROC_TEST_REQUIRE_ALL=1 $(BIN)/pytest -m '' tests/engines/real
 
-lint: install ## Check style, types and layers
+lint: install-semantic ## Check style, types and layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
