@@ -148,6 +148,7 @@ def cranfield(books, folder):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "load"), [("cystic-fibrosis", cystic_fibrosis), ("cranfield", cranfield)])
+@pytest.mark.exhaustive
 def test_on_public_judgements_meaning_beats_every_counted_measure(model, reference, sqlite_server, name, load):
     """With unstemmed words, as in the reference values. Stemming narrows the lead on Cranfield to 0.04."""
     books = sqlite_server.new_collection(analyzer="plain")

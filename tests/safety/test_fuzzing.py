@@ -57,6 +57,9 @@ def scope(database_url):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "database_url", [pytest.param("sqlite", marks=pytest.mark.exhaustive), "postgresql"], indirect=True
+)
 def test_no_server_error_and_no_response_outside_the_schema(database_url, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
     with Server(database_url) as server:

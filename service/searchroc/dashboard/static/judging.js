@@ -19,6 +19,7 @@ let changes = 0, fetchedAt = 0, fetching = false, fetchAgain = false, fetchError
 let nothingLeft = null; // what the service says when it offers nothing, unless the judge has acted since
 let verdict = null, paused = false; // a new verdict takes the record's place, until the judge chooses to go on
 let tappedAt = -Infinity;
+let undoneAt = 0; // the count of `changes` at the last undo
 
 const isOpen = (query) => !query.skipped && query.results.some((result) => result.grade === null);
 const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -63,6 +64,7 @@ function undo() {
   paused = false;
   if (last.skip) setSkipped(last.query, false);
   else setGrade(last.query, last.result, last.before);
+  [undoneAt, fetchedAt] = [changes, 0]; // so that saving it fetches the verdict again
   go({ query: last.query, result: last.result });
 }
 
@@ -89,12 +91,16 @@ async function fetchQueries() {
   if (fetching) return;
   fetching = true;
   clearTimeout(pollTimer);
-  const changesBefore = outbox.waiting.size ? null : changes;
+  const changesBefore = outbox.waiting.size ? null : changes, savedBefore = changes - outbox.waiting.size;
   try {
     const page = new DOMParser().parseFromString(await post(`${path}-next`, queue), "text/html");
     if (!page.getElementById("nothing-left")) throw new Error("The reply was not the service's own.");
-    [fetchedAt, fetchError] = [Date.now(), null];
-    take(page, changesBefore === changes);
+    fetchError = null;
+    // A reply from before an undo may give a verdict that rests on the undone answer.
+    if (undoneAt <= Math.max(0, savedBefore)) {
+      fetchedAt = Date.now();
+      take(page, changesBefore === changes);
+    }
   } catch (error) {
     fetchError = error;
   }
