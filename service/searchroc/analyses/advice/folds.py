@@ -34,7 +34,10 @@ class Split:
 
 
 def split(selected: Selected, params: HeldOut) -> Split:
-    held = _latest(selected, params.holdout) if params.split == "time" else _by_query(selected, 0) < params.holdout
+    if params.split == "time":
+        held = _latest(selected, params.holdout)
+    else:
+        held = (query_hash_fraction(selected, 0) < params.holdout).take(numbers_in(selected.column("query_slot")))
     training, held_out = selected.part(~held), selected.part(held)
     notes: list[Note] = []
     for part, name, effect in ((training, "training", "chosen"), (held_out, "held-out", "fully checked")):
@@ -43,10 +46,6 @@ def split(selected: Selected, params: HeldOut) -> Split:
             message = f"The {name} part lacks one or both answers, so nothing can be {effect}.{cure}"
             notes.append(Note(code="insufficient_data", message=f"{message} Collect more reports."))
     return Split(training, held_out, notes)
-
-
-def _by_query(selected: Selected, seed: int) -> Floats:
-    return query_hash_fraction(selected, seed).take(numbers_in(selected.column("query_slot")))
 
 
 def query_hash_fraction(selected: Selected, seed: int) -> Floats:

@@ -35,7 +35,7 @@ async def demo_page(request: RequestContext) -> Response:
 @needs("view")
 async def demo_json(request: RequestContext, params: Annotated[_Search, Query()]) -> Response:
     _check_is_open(request)
-    found = await request.workload.analyse(search_demo, request.service, params.q, params.chosen(), params.limit)
+    found = await request.analyse(search_demo, params.q, params.chosen(), params.limit)
     return JSONResponse(found.model_dump())
 
 
