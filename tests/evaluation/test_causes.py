@@ -74,6 +74,11 @@ def library(sqlite_server):
         ("it", "it"),
         ("ЛЕВ ТОЛСТОЙ", "ru"),
         ("歴史", "jp"),
+        ("hobbit 2nd ed. pdf", "lotr"),
+        ("Tolkien paperback", "lotr"),
+        ("newest books written by Stephen King", "it"),
+        ("tolkien the hobbit with colour illustrations", "lotr"),
+        ("does salt tolerance of paddy rice in Bangladesh vary", "rice"),
     ],
 )
 def test_what_the_library_holds_is_missed(library, query, record):
@@ -92,6 +97,7 @@ def test_what_the_library_holds_is_missed(library, query, record):
         ("harrypotter", "harry potter"),
         ("paddy data base", "paddy database"),
         ("mueller", "muller"),
+        ("hobit third edition", "hobbit"),
         ("толстои", "толстой"),
     ],
 )
@@ -104,9 +110,12 @@ def test_a_small_correction_is_shown(library, query, corrected):
     [
         ("sourdough baking", ["sourdough", "baking"], []),
         ("tolkien john silmarillion", ["silmarillion"], ["lotr"]),
+        ("tolkien silmarillion 2nd edition", ["silmarillion"], ["lotr"]),
+        ("rowling harry potter chamber of secrets", ["chamber", "secrets"], ["hp"]),
+        ("the pdf", ["pdf"], []),
         ("hobbit rice", [], []),
         ("vitamin D", ["d"], []),
-        ("Q. Tolkien", ["q"], []),
+        ("Q. Tolkien", ["q"], ["lotr"]),
         ("9780261102224", ["9780261102224"], []),
     ],
 )

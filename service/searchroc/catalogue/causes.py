@@ -25,7 +25,15 @@ _MOST_WORDS, _MOST_REMEMBERED = 100, 20_000
 _MOST_TYPOS, _SPELLINGS_TRIED = 2, 3
 _SHORTEST_ALONE, _SHORTEST_KNOWN, _SHORTEST_WITH_TWO_EDITS = 4, 5, 9
 _INITIALS = re.compile(r"[^\W\d]{1,2}|[b-df-hj-np-tv-xz]{3}")
-_ASKING_FOR_AN_AUTHOR = ("author", "book", "books", "novel", "novels", "works")
+_ASKING_FOR_AN_AUTHOR = re.compile("authors?|books?|novels?|titles|works|writer|writings|written|latest|newest")
+# A catalogue's words do not say which edition or format it holds, so they cannot show that one is lacking.
+_ABOUT_THE_COPY = re.compile(
+    r"( (\d+(st|nd|rd|th)?|first|second|third|fourth|fifth|latest|new|revised) (ed|edn|edition)"
+    r"| \d\d?e| edition| pdf| e ?books?| paperback| hardback| hardcover| full text)$"
+)
+_MAIN_TITLE = re.compile(r"[^:/;(]*")
+# A record comes near if it has so many of the words for each that it lacks, and at least one more.
+_HELD_FOR_EACH_LACKED = 3
 # By a word's `Held` bits. One more word outweighs any field; then titles and authors count most, then subjects.
 _WEIGHTS = np.array([0, *(1000 + (4 if bits & (1 | AUTHOR) else bits & 2) for bits in range(1, INITIAL))])
 
@@ -87,14 +95,21 @@ class Catalogue:
 
         if records := with_all(held):
             return Diagnosis(cause="missed", records=records)
+        if (of_the_work := _without_edition(words)) != words:
+            held = _held(index, words := of_the_work)
+            if records := with_all(held):
+                return Diagnosis(cause="missed", records=records)
         for corrected in _corrections(index, words, held):
             if records := with_all(_held(index, corrected)):
                 text = " ".join(word.spelling for word in corrected)
                 return Diagnosis(cause="misspelt", corrected=text, records=records)
         if records := with_all(_as_a_name(index, held)):
             return Diagnosis(cause="missed", records=records)
+        nearest = self._best(index, held, (len(held) + 1) // 2, RECORDS_SHOWN)
+        if records := [each for each in nearest if _comes_near(index, each, len(held))]:
+            return Diagnosis(cause="missed", records=records)
         unknown = [spelling for spelling, bits in held.items() if not bits.any()]
-        nearest = self._best(index, held, len(held) // 2 + 1, 1)
+        nearest = [each for each in nearest if 2 * len(each.missing) < len(held) or "author" in each.fields][:1]
         return Diagnosis(cause="not_in_catalogue", unknown_words=unknown, records=nearest)
 
     def _best(self, index: WordIndex, held: dict[str, Held], fewest_words: int, limit: int) -> list[RecordMatch]:
@@ -155,12 +170,30 @@ def _any(index: WordIndex, flags: Sequence[Ints]) -> Bools:
 
 def _as_a_name(index: WordIndex, held: dict[str, Held]) -> dict[str, Held]:
     """The words in the author's field alone, where "Joanne Rowling books" is "Rowling, J. K."."""
-    names = {each: bits & np.uint8(AUTHOR) for each, bits in held.items() if each not in _ASKING_FOR_AN_AUTHOR}
+    names = {each: bits & np.uint8(AUTHOR) for each, bits in held.items() if not _ASKING_FOR_AN_AUTHOR.fullmatch(each)}
     is_named = _any(index, [bits for each, bits in names.items() if not _INITIALS.fullmatch(each)])
     for each, bits in names.items() if is_named.any() and len(names) > 1 else ():
         if bits.any() or not (held[each] & 3).any():  # a word that only titles and subjects have is no forename
             bits[is_named & (index.held(each[0]) & AUTHOR > 0)] = AUTHOR
     return names or held
+
+
+def _without_edition(words: list[Word]) -> list[Word]:
+    """Without an ending such as "2nd edition pdf"."""
+    text = " ".join(word.spelling for word in words)
+    while ending := _ABOUT_THE_COPY.search(text):
+        text = text[: ending.start()]
+    kept = words[: text.count(" ") + 1]
+    return kept if any(word.is_needed for word in kept) else words
+
+
+def _comes_near(index: WordIndex, record: RecordMatch, words: int) -> bool:
+    """Whether the query names the record's author and whole title, or is long and nearly all in the record."""
+    title = {word.spelling for word in index.words_of(_MAIN_TITLE.findall(record.title)[0]) if word.is_needed}
+    in_title, in_author = (set(record.fields.get(name, ())) for name in ("title", "author"))
+    if title and title <= in_title and in_author - title:
+        return True
+    return words - len(record.missing) >= max(_HELD_FOR_EACH_LACKED * len(record.missing), _HELD_FOR_EACH_LACKED + 1)
 
 
 def _corrections(index: WordIndex, words: list[Word], held: dict[str, Held]) -> Iterator[list[Word]]:

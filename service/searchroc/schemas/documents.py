@@ -144,13 +144,13 @@ class Diagnosis(Output):
     """Why a query finds nothing, by today's catalogue."""
 
     cause: Cause | None = None
-    """`missed`: a record has all the words, or is known to be right. `misspelt`: one has them after a small correction.
+    """`missed`: a record has the words, or is known to be right. `misspelt`: one has them after a small correction.
     It needs `show=empty` and a fitting catalogue. Wildcards, ranges, OR and a wording with results since have none."""
     corrected: str | None = None
     unknown_words: list[str] = Field(default=[])
     """For `not_in_catalogue`: those that no record has. There are none if records have them, but not together."""
     records: list[RecordMatch] = Field(default=[])
-    """Up to three that it should find. For `not_in_catalogue`, the nearest, if it has most of the words."""
+    """Up to three that it should find. For `not_in_catalogue`, the nearest, if it has most words or the author."""
 
 
 class Matches(Output):
