@@ -99,7 +99,7 @@ def test_areas_within_groups_equal_each_groups_own(count, groups):
     random = np.random.default_rng(count)
     cells, owners, relevant = (random.integers(0, top, count) for top in (50, groups, 2))
     levels = random.integers(0, 20, 50)
-    found = areas_within(2 * cells + relevant, 2 * owners + relevant, levels, groups)
+    found = areas_within(levels[cells], 2 * owners + relevant, groups)
     for group in range(groups):
         answers, values = relevant[owners == group], levels[cells[owners == group]]
         expected = roc_auc_score(answers, -values) if len(set(answers)) == 2 else np.nan

@@ -9,15 +9,20 @@ import pytest
 from searchroc import collections
 from searchroc.access.keys import LOCAL_OPERATOR
 from searchroc.analyses.roc.area import area
+from searchroc.analyses.selection import select_all
+from searchroc.analyses.within_queries import areas_of_reranking
 from searchroc.catalogue import documents as catalogue
 from searchroc.reports import records as reports
 from searchroc.reports.submissions import Submission
 from searchroc.schemas.collections import NewCollection
 from searchroc.schemas.documents import Document
-from searchroc.schemas.parameters import AreaParams
+from searchroc.schemas.parameters import AreaParams, Selection
 from searchroc.schemas.reports import Report
 from searchroc.service import Service
 from searchroc.settings import Settings
+from searchroc.stats.measures import MEASURES
+from searchroc.stats.ranking import StoredScore
+from searchroc.storage.bulk import chunks
 from searchroc.storage.cache import MemoryCache
 from tests.support import oracles
 from tests.support.reports import counts_of, dimensions_of, simulated
@@ -68,6 +73,25 @@ def test_after_any_mix_of_writes_catching_up_equals_loading_afresh(service, data
                 cells = map(counts_of, scored)
                 values = [-oracles.similarity(params.measure, *each, dimensions - sum(each)) for each in cells]
                 assert caught_up.auc == float(oracles.area(values, answers))
+
+
+def test_kept_areas_within_queries_equal_those_worked_out_afresh(service, database_url):
+    random, score = Random(1), StoredScore.named("model")
+
+    def areas(of):
+        selected = select_all(of, "c", Selection(), [score])
+        return [areas_of_reranking(selected, each).tolist() for each in (score, MEASURES["jaccard"])]
+
+    with closing(Service(Settings(database_url=database_url))) as replica:
+        for reports_at_once in chunks(simulated(240, queries=8), 6):
+            for each in reports_at_once:
+                each |= {"id": str(random.randrange(120)), "engine": random.choice("ab")}
+                each |= random.choice([{}, *[{"rank": random.randint(1, 5)}] * 4])
+                each |= random.choice([{}, *[{"scores": {"model": random.random()}}] * 4])
+            put(service, *{each["id"]: each for each in reports_at_once}.values())
+            replica.cache.forget("c")
+            assert areas(service) == areas(replica)
+        assert all(len(before) > 4 for before, _ in areas(service))
 
 
 def test_a_changed_answer_or_a_deletion_is_not_a_reload_and_leaves_readers_their_view(service):

@@ -7,7 +7,7 @@ score a distinct value. They also take smaller to be better; what goes in and ou
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from sqlalchemy import select
@@ -19,8 +19,8 @@ from searchroc.reports.records import cursor_position
 from searchroc.schemas.parameters import Selection
 from searchroc.schemas.scores import ScoredText, ScoreInfo, ScoreList, ScorePage, ScoreParams
 from searchroc.service import Service
-from searchroc.stats.area import Area, estimate_area
-from searchroc.stats.arrays import Floats, Ints, tally
+from searchroc.stats.area import Area, area_of, estimate_area
+from searchroc.stats.arrays import Floats, Ints, distinct, tally
 from searchroc.stats.curve import Rule, empirical_curve
 from searchroc.stats.measures import MEASURES, Measure
 from searchroc.stats.ranking import Histogram, Ranking, StoredScore
@@ -57,6 +57,11 @@ class Measured:
     def area(self) -> Area | None:
         """None unless there are both answers."""
         return estimate_area(self.sample, self.ranking) if min(self.sample.class_sizes) else None
+
+    @cached_property
+    def area_alone(self) -> float:
+        """Without its variance, for choosing among many measures."""
+        return area_of(self.ranking, self.sample.counts)
 
     def errors_at(self, threshold: float) -> Errors:
         return errors_at(self.sample, self.ranking, to_dissimilarity(self.measure, threshold))
@@ -108,7 +113,10 @@ def ranking_of_reports(selected: Selected, measure: AnyMeasure) -> Ranking:
         by_cell = measure.rank(selected.cells)
         return replace(by_cell, levels=by_cell.levels.take(selected.cell_indices))
     # A stored score is exactly what was sent, and may be tiny, so nothing near a threshold counts as on it.
-    return replace(Ranking.of_scores(to_dissimilarity(measure, selected.values(measure))), tolerance=0)
+    if measure not in selected.kept:
+        ranking = Ranking.of_scores(to_dissimilarity(measure, selected.values(measure)))
+        selected.kept[measure] = replace(ranking, tolerance=0)
+    return cast(Ranking, selected.kept[measure])
 
 
 def _crossed(numberings: list[Ints]) -> Ints:
@@ -116,12 +124,12 @@ def _crossed(numberings: list[Ints]) -> Ints:
     crossed, *others = numberings
     for other in others:
         if crossed.max(initial=-1) + 1 < len(crossed):
-            crossed = np.unique(crossed * (int(other.max()) + 1) + other, return_inverse=True)[1]
+            crossed = distinct(crossed.astype(np.int64) * (int(other.max()) + 1) + other)[1]
     return crossed
 
 
 def _partition(selected: Selected, cell: Ints, cells: int) -> Partition:
-    slots, every = slots_of(cell, answers_in(selected.column("query_slot"))), np.arange(cells)
+    slots, every = slots_of(cell, answers_in(selected.column("query_slot"))), np.arange(cells, dtype=np.int32)
     return Partition(slots, every, every, tally(slots, cells))
 
 

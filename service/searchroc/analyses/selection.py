@@ -59,7 +59,14 @@ class Selected:
     """How many reports were left out because they lack a stored score."""
 
     def column(self, name: str) -> Ints:
-        return self.snapshot.scored[name][self.rows]
+        if name not in self.kept:
+            self.kept[name] = self.snapshot.scored[name][self.rows]
+        return np.asarray(self.kept[name])
+
+    @cached_property
+    def kept(self) -> dict[Any, Any]:
+        """What one analysis has worked out from these reports, and may want again. Nobody may change it."""
+        return {}
 
     def column_with_pending(self, name: str) -> Ints:
         """The scored reports, then the pending ones."""
@@ -67,7 +74,9 @@ class Selected:
 
     def values(self, score: StoredScore) -> Floats:
         """Of one of the selection's measures; NaN where a report has none."""
-        return self.snapshot.scored.values(score)[self.rows]
+        if score.name not in self.kept:
+            self.kept[score.name] = self.snapshot.scored.values(score)[self.rows]
+        return np.asarray(self.kept[score.name])
 
     def having(self, measures: Sequence[AnyMeasure]) -> "Selected":
         """The reports that have a value under each of these."""

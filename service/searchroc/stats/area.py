@@ -51,13 +51,6 @@ def area_of(ranking: Ranking, counts: Ints) -> float:
     return int(others @ (2 * relevant.cumsum() - relevant)) / (2 * pairs) if pairs else 0.5
 
 
-def area_of_values(relevant: Floats, others: Floats) -> float:
-    """The same from each report's dissimilarity. Sorting each class is several times quicker than ranking them all."""
-    relevant, others = np.sort(relevant), np.sort(others)
-    twice = sum(int(np.searchsorted(relevant, others, side).sum()) for side in ("left", "right"))
-    return twice / (2 * len(relevant) * len(others)) if len(relevant) and len(others) else 0.5
-
-
 def estimate_area(sample: Sample, ranking: Ranking) -> Area:
     """P(relevant is nearer) + P(tie)/2, with its variance. Needs reports of both classes."""
     placements = place(sample, ranking)
@@ -111,27 +104,28 @@ def grade(area: float) -> Grade:
     return "good" if area > 0.8 else "fair" if area > 0.7 else "poor" if area > 0.6 else "bad"
 
 
-def areas_within(cell_slots: Ints, group_slots: Ints, levels: Ints, groups: int) -> Floats:
-    """Each group's own area; NaN where it lacks a class. `levels` is by cell."""
-    stride = 2 * (int(levels.max(initial=0)) + 1)
-    level_slots = slots_of(levels[:, None], np.arange(2)).ravel()
+def areas_within(levels: Ints, group_slots: Ints, groups: int) -> Floats:
+    """Each group's own area, from each report's level; NaN where it lacks a class."""
+    bits = int(levels.max(initial=0)).bit_length() + 1
     # A key is a slot of the pair (group, level), so sorting orders each group's reports by level.
-    keys = np.empty(len(cell_slots), dtype=np.int32 if groups * stride < 2**31 else np.int64)
+    keys: Ints = np.empty(len(levels), dtype=np.int32 if groups << bits < 2**31 else np.int64)
     for block in blocks(len(keys)):
-        keys[block] = numbers_in(group_slots[block]).astype(np.int64) * stride + level_slots.take(cell_slots[block])
+        own = group_slots[block].astype(keys.dtype)
+        keys[block] = numbers_in(own) << bits | slots_of(levels[block], answers_in(own))
     keys.sort()
     # Whole groups at a time, so that the temporaries stay small.
-    cuts = np.unique(np.searchsorted(keys, keys[::BLOCK] // stride * stride))
+    cuts = np.unique(np.searchsorted(keys, keys[::BLOCK] >> bits << bits))
     areas = np.full(groups, np.nan)
     for part in np.split(keys, cuts[1:]) if len(keys) else []:
-        ties = run_starts(numbers_in(part))
-        relevant = np.add.reduceat(answers_in(part), ties, dtype=np.int64)
-        others = run_lengths(ties, len(part)) - relevant
-        owners = part[ties] // stride
+        edges, before = np.append(run_starts(numbers_in(part)), len(part)), np.zeros(len(part) + 1, np.int64)
+        np.cumsum(answers_in(part), out=before[1:])
+        # For each run of ties: the relevant reports before it and up to its end, and its non-relevant ones.
+        below = before.take(edges)
+        others, owners = np.diff(edges - below), part.take(edges[:-1]) >> bits
         firsts = run_starts(owners)
-        before = np.cumsum(relevant) - relevant
-        m, n = np.add.reduceat(relevant, firsts), np.add.reduceat(others, firsts)
-        twice_u = np.add.reduceat(others * (2 * before + relevant), firsts) - 2 * n * before[firsts]
-        both = (m > 0) & (n > 0)
-        areas[owners[firsts][both]] = twice_u[both] / (2 * m[both] * n[both])
+        bounds = np.append(firsts, len(owners))
+        m = np.diff(below.take(bounds))
+        n = np.diff(edges.take(bounds)) - m
+        twice_u = np.add.reduceat(others * (below[:-1] + below[1:]), firsts) - 2 * n * below.take(firsts)
+        areas[owners.take(firsts)] = twice_u / np.where(m * n > 0, 2 * m * n, np.nan)
     return areas

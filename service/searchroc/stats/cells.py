@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from searchroc.stats.arrays import Floats, Ints
+from searchroc.stats.arrays import Floats, Ints, distinct
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Cells:
 def distinct_cells(a: Ints, b: Ints, c: Ints, dimensions: int) -> tuple[Cells, Ints]:
     """The distinct triples in order, and which of them each given triple is."""
     side = int(max(b.max(initial=0), c.max(initial=0))) + 1
-    codes, which = np.unique((a.astype(np.int64) * side + b) * side + c, return_inverse=True)
+    codes, which = distinct((a.astype(np.int64) * side + b) * side + c)
     return Cells(codes // side**2, codes // side % side, codes % side, dimensions), which
 
 

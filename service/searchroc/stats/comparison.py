@@ -9,7 +9,7 @@ from math import isinf
 import numpy as np
 from scipy import special
 
-from searchroc.stats.area import place
+from searchroc.stats.area import Area, place
 from searchroc.stats.arrays import Floats, sum_by
 from searchroc.stats.inference import Estimate, holm
 from searchroc.stats.ranking import Ranking
@@ -56,9 +56,18 @@ class Areas:
         distinct = sorted(set(firsts))
         placed = [place(sample, rankings[index]) for index in distinct]
         deviations = [sample.deviations(each.influence) for each in placed]
-        kinds, values = [distinct.index(first) for first in firsts], np.array([each.area for each in placed])
+        return cls._of(sample, [distinct.index(first) for first in firsts], [each.area for each in placed], deviations)
+
+    @classmethod
+    def of_clusters(cls, sample: Sample, areas: Sequence[Area]) -> "Areas":
+        """Of distinct rankings, each with cells of its own. The areas must share the sample's clusters."""
+        kinds = list(range(len(areas)))
+        return cls._of(sample, kinds, [each.value for each in areas], [each.deviations for each in areas])
+
+    @classmethod
+    def _of(cls, sample: Sample, kinds: list[int], values: list[float], deviations: list[Floats]) -> "Areas":
         covariance = sample.covariance(deviations)
-        return cls(kinds, values, covariance, sample.degrees_of_freedom, sample.jackknife(deviations))
+        return cls(kinds, np.array(values), covariance, sample.degrees_of_freedom, sample.jackknife(deviations))
 
     @cached_property
     def adjusted(self) -> "Areas | None":

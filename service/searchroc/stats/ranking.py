@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from searchroc.stats.arrays import Bools, Floats, Ints
+from searchroc.stats.arrays import Bools, Floats, Ints, distinct
 
 # So that a dissimilarity of 3/10 matches a threshold of 0.3 however either was rounded.
 MATCH_TOLERANCE = 1e-12
@@ -32,7 +32,7 @@ class Ranking:
 
     @classmethod
     def of_scores(cls, dissimilarities: Floats) -> "Ranking":
-        values, levels = np.unique(dissimilarities, return_inverse=True)
+        values, levels = distinct(dissimilarities)
         return cls(levels, values)
 
     @property

@@ -1,18 +1,15 @@
 """Which measures are interchangeable, and which one is worth a change."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from searchroc.analyses.measured import to_dissimilarity
+from searchroc.analyses.measured import measured
 from searchroc.analyses.roc.equivalence import degrees_of
 from searchroc.analyses.selection import Selected, select
 from searchroc.measures import AnyMeasure
 from searchroc.schemas.parameters import RecommendationParams
 from searchroc.service import Service
-from searchroc.stats.area import area_of, area_of_values
 from searchroc.stats.equivalence import group
-from searchroc.stats.measures import MEASURES, Measure
-from searchroc.stats.sample import answers_in
+from searchroc.stats.measures import MEASURES
 
 # Two measures can order nearly all pairs alike, and differ on the very pairs that matter.
 SAME_AREA_WITHIN = 0.02
@@ -20,20 +17,6 @@ SAME_AREA_WITHIN = 0.02
 
 def measures_beside(current: AnyMeasure) -> dict[str, AnyMeasure]:
     return {**MEASURES, current.name: current}
-
-
-def areas_of(selected: Selected, measures: Iterable[AnyMeasure]) -> dict[str, float]:
-    return {each.name: _area(selected, each) for each in measures}
-
-
-def _area(selected: Selected, measure: AnyMeasure) -> float:
-    if isinstance(measure, Measure):
-        return area_of(measure.rank(selected.cells), selected.by_cell.sizes)
-    values, relevant = (
-        to_dissimilarity(measure, selected.values(measure)),
-        answers_in(selected.column("query_slot")) == 1,
-    )
-    return area_of_values(values[relevant], values[~relevant])
 
 
 def groups_of(selected: Selected, tolerance: float) -> list[list[str]]:
@@ -62,5 +45,5 @@ class Contenders:
 def contenders(service: Service, name: str, params: RecommendationParams) -> Contenders:
     """The groups and interchangeable measures of the recommendation, for a page that needs no more of it."""
     selected = select(service, name, params)
-    areas = areas_of(selected, measures_beside(selected.measure).values())
+    areas = {name: measured(selected, each).area_alone for name, each in measures_beside(selected.measure).items()}
     return Contenders(groups_of(selected, params.tolerance), areas)

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from searchroc.analyses.advice.contenders import Contenders, areas_of, groups_of
-from searchroc.analyses.advice.engine import engine_order, ranked_part
+from searchroc.analyses.advice.contenders import Contenders, groups_of
+from searchroc.analyses.advice.engine import engine_order
 from searchroc.analyses.advice.folds import FEWEST_UNITS_FOR_FOLDS, Folds
 from searchroc.analyses.cautions.figures import NEARLY_ALL
-from searchroc.analyses.measured import paired, stored_measures
+from searchroc.analyses.measured import Measured, measured, paired, stored_measures
 from searchroc.analyses.selection import Selected, select_all
 from searchroc.schemas.decisions import Advice, BestScore, HeldOutTest, Setting
 from searchroc.schemas.parameters import RecommendationParams
@@ -133,36 +133,49 @@ def best_score(service: Service, name: str, params: RecommendationParams) -> Bes
     if not (scores := stored_measures(service, name)):
         return None
     selected = select_all(service, name, params, scores)
-    parts = {score: selected.having([score]) for score in scores}
-    parts = {score: part for score, part in parts.items() if min(part.sample.units) >= FEWEST_UNITS_FOR_FOLDS}
-    areas = {score: areas_of(part, [score])[score.name] for score, part in parts.items()}
-    leader: tuple[StoredScore, BestScore] | None = None
-    for score in sorted(parts, key=lambda each: -areas[each]):
-        if leader and not _overtakes(selected, score, leader[0]):
+    # Each part is a copy, and goes after its turn, so that the rankings of many scores are never kept at once.
+    parts = {score: replace(selected).having([score]) for score in scores}
+    tried = [score for score in scores if min(parts[score].sample.units) >= FEWEST_UNITS_FOR_FOLDS]
+    leader: tuple[_Contest, BestScore] | None = None
+    for score in tried:
+        contest = _Contest.of(parts.pop(score), score)
+        if contest.score.area_alone <= max(0.5, contest.rival.area_alone):
             continue
-        if found := _win(parts[score], score, areas[score], len(parts), params.confidence):
-            leader = score, found
+        if (leader is None or contest.overtakes(leader[0])) and (found := _win(contest, len(tried), params.confidence)):
+            leader = contest, found
     if leader is None:
         return None
-    score, found = leader
-    ranked = ranked_part(parts[score])
-    return found.model_copy(update={"engine_order": ranked and engine_order(ranked, score, params.confidence)})
+    contest, found = leader
+    return found.model_copy(update={"engine_order": engine_order(selected, contest.score.measure, params.confidence)})
 
 
-def _overtakes(selected: Selected, score: StoredScore, leader: StoredScore) -> bool:
-    """On the reports that have both, since one may have had easier reports than the other."""
-    shared = selected.having([score, leader])
-    areas = areas_of(shared, [score, leader])
-    return areas[score.name] > areas[leader.name]
+@dataclass(frozen=True)
+class _Contest:
+    """A stored score against the best counted measure on its very reports, which can only count against the score."""
+
+    part: Selected
+    score: Measured
+    rival: Measured
+
+    @classmethod
+    def of(cls, part: Selected, score: StoredScore) -> "_Contest":
+        counted = (measured(part, each) for each in MEASURES.values())
+        return cls(part, measured(part, score), max(counted, key=lambda each: each.area_alone))
+
+    def overtakes(self, leader: "_Contest") -> bool:
+        """On the reports that have both scores, since one may have had easier reports than the other."""
+        shared = self.part.having([leader.score.measure])
+        ours, theirs = (measured(shared, each.score.measure).area_alone for each in (self, leader))
+        return (ours, self.score.area_alone) > (theirs, leader.score.area_alone)
+
+    def areas(self) -> Areas:
+        if self.part.sample.clustering and self.score.area and self.rival.area:
+            return Areas.of_clusters(self.part.sample, [self.score.area, self.rival.area])
+        return Areas.of(*paired(self.part, [self.score.measure, self.rival.measure]))
 
 
-def _win(part: Selected, score: StoredScore, area: float, tried: int, confidence: float) -> BestScore | None:
-    """The counted measure is the best on these very reports, which can only count against the score."""
-    counted = areas_of(part, MEASURES.values())
-    rival = max(counted, key=counted.__getitem__)
-    if area <= max(0.5, counted[rival]):
-        return None
-    areas = Areas.of(*paired(part, [score, MEASURES[rival]]))
+def _win(contest: _Contest, tried: int, confidence: float) -> BestScore | None:
+    part, areas = contest.part, contest.areas()
     lead = areas.contrast(np.array([1.0, -1.0]))
     # Without a variance every query shows the same, and the sign test still applies.
     unanimous = 2 * 0.5 ** min(part.sample.units)
@@ -170,10 +183,10 @@ def _win(part: Selected, score: StoredScore, area: float, tried: int, confidence
     if tried * max(p_value, p_chance) >= SIGNIFICANCE:
         return None
     return BestScore(
-        measure=score.name,
-        auc=area,
-        counted_measure=rival,
-        counted_auc=counted[rival],
+        measure=contest.score.measure.name,
+        auc=contest.score.area_alone,
+        counted_measure=contest.rival.measure.name,
+        counted_auc=contest.rival.area_alone,
         difference=lead.value,
         interval=lead.interval(confidence, (-1, 1)),
         p_value=tried * p_value,

@@ -7,37 +7,26 @@ import numpy as np
 from searchroc.analyses.cautions.figures import FEWEST_UNITS
 from searchroc.analyses.measured import ranking_of_reports, to_dissimilarity
 from searchroc.analyses.selection import Selected
+from searchroc.analyses.within_queries import areas_of_reranking, ranked_part
 from searchroc.measures import AnyMeasure
 from searchroc.schemas.decisions import EngineEquivalent, EngineOrder, Filtering, Recommendation
-from searchroc.stats.area import areas_within
-from searchroc.stats.arrays import RELEVANT, Floats, Ints, sum_by, tally
+from searchroc.stats.arrays import RELEVANT, tally
 from searchroc.stats.change import TIE
 from searchroc.stats.inference import estimate_mean
 from searchroc.stats.ranking import ENGINE_RANK, ENGINE_SCORE, NAMED_PREFIX
-from searchroc.stats.sample import answers_in, numbers_in, slots_of
 from searchroc.stats.should_match import LONGEST_QUERY, minimum_should_match
 from searchroc.wording import apart, counted, percent
 
-# Deeper ranks count as this one, which keeps the sort keys within 64 bits.
-_DEEPEST_RANK = 10_000
 _USUAL_LONGEST_QUERY = 20
 
 
-def ranked_part(selected: Selected) -> Selected | None:
-    has_rank = selected.column("rank") > 0
-    if not has_rank.any():
-        return None
-    return selected if has_rank.all() else selected.part(has_rank)
-
-
-def engine_order(ranked: Selected, measure: AnyMeasure, confidence: float) -> EngineOrder | None:
-    """A paired t test over the queries. None for a measure that is the engine's own order."""
-    if measure in (ENGINE_RANK, ENGINE_SCORE):
-        return None
-    ranks = np.minimum(ranked.column("rank"), _DEEPEST_RANK)
-    resorted = ranking_of_reports(ranked, measure).levels.astype(np.int64) * (int(ranks.max()) + 1) + ranks
+def engine_order(selected: Selected, measure: AnyMeasure, confidence: float) -> EngineOrder | None:
+    """A paired t test over the queries. None without ranks, and for a measure that is the engine's own order."""
+    ranked = ranked_part(selected.having([measure]))
     engines = int(np.count_nonzero(np.bincount(ranked.column("engine"))))
-    before, after = _areas_by_query(ranked, engines, ranks, resorted)
+    if measure in (ENGINE_RANK, ENGINE_SCORE) or not engines:
+        return None
+    before, after = areas_of_reranking(selected, measure)
     reranking: Literal["better", "worse", "no_clear_difference", "too_few_queries"] = "too_few_queries"
     gain = estimate_mean(after - before) if len(before) else None
     interval = gain and gain.interval(confidence, (-1, 1))
@@ -57,30 +46,10 @@ def engine_order(ranked: Selected, measure: AnyMeasure, confidence: float) -> En
     )
 
 
-def _areas_by_query(ranked: Selected, engines: int, *orders: Ints) -> list[Floats]:
-    """In each order, of the queries that have one. Ranks compare only within an engine, so a query averages its own."""
-    list_slots, queries = ranked.column("query_slot"), len(ranked.snapshot.queries)
-    answers, owners = answers_in(list_slots), np.arange(queries)
-    if engines > 1:
-        # By name, since processes may number the engines differently and must still add in one order.
-        places = np.argsort(np.argsort(list(ranked.snapshot.engines)))
-        keys, lists = np.unique(places[ranked.column("engine")] * queries + numbers_in(list_slots), return_inverse=True)
-        list_slots, owners = slots_of(lists, answers), keys % queries
-    means = []
-    for levels in orders:
-        # Each level is a cell where there are few, and otherwise each report.
-        few = (top := int(levels.max())) < len(levels)
-        cells, by_cell = (levels, np.arange(top + 1)) if few else (np.arange(len(levels)), levels)
-        areas = areas_within(slots_of(cells, answers), list_slots, by_cell, len(owners))
-        known = ~np.isnan(areas)
-        totals, counts = (
-            sum_by(owners[known], each, queries)[ranked.by_query.numbers] for each in (areas[known], known[known])
-        )
-        means.append(totals[counts > 0] / counts[counts > 0])
-    return means
-
-
-def filtering(ranked: Selected, measure: AnyMeasure, threshold: float) -> Filtering:
+def filtering(selected: Selected, measure: AnyMeasure, threshold: float) -> Filtering | None:
+    """Of the results that have a rank."""
+    if not (ranked := ranked_part(selected)).summary.reports:
+        return None
     matches = ranking_of_reports(ranked, measure).matches(to_dissimilarity(measure, threshold))
     queries = ranked.by_query
     kept = tally(queries.slots[matches], int(queries.numbers.max()) + 1)[queries.numbers]

@@ -1,5 +1,6 @@
 """Which measure and threshold to use, and what they would do in the search engine."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -33,9 +34,12 @@ def recommendation(service: Service, name: str, params: RecommendationParams) ->
         notes.append(Note(code="insufficient_data", message=shortage))
         setting, found = current, _undecided(folds, current, params)
     else:
-        decision = decide(folds, current, params)
-        setting, found = decision.advised.setting, _decided(folds, decision, params)
-        found |= _in_the_engine(selected, decision, params) | {"best_score": best_score(service, name, params)}
+        # The stored scores are a question of their own, and NumPy lets the second core answer it meanwhile.
+        with ThreadPoolExecutor(1) as beside:
+            score = beside.submit(best_score, service, name, params)
+            decision = decide(folds, current, params)
+            setting, found = decision.advised.setting, _decided(folds, decision, params)
+            found |= _in_the_engine(selected, decision, params) | {"best_score": score.result()}
         if decision.candidate is None:
             notes.append(unmet_target_note(params.rule, params.target))
 
@@ -96,11 +100,11 @@ def _decided(folds: Folds, decision: Decision, params: RecommendationParams) -> 
 
 
 def _in_the_engine(selected: Selected, decision: Decision, params: RecommendationParams) -> dict[str, Any]:
-    setting, ranked = decision.advised.setting, engine.ranked_part(selected)
+    setting = decision.advised.setting
     measure = any_measure(setting.measure)
-    found: dict[str, Any] = {"engine_order": ranked and engine.engine_order(ranked, measure, params.confidence)}
+    found: dict[str, Any] = {"engine_order": engine.engine_order(selected, measure, params.confidence)}
     if decision.advised.is_useful:
-        found["filtering"] = ranked and engine.filtering(ranked, measure, setting.threshold)
+        found["filtering"] = engine.filtering(selected, measure, setting.threshold)
         found["engine_equivalent"] = engine.engine_equivalent(selected, measure, setting.threshold)
     return found
 

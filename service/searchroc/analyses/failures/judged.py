@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searchroc.analyses.selection import Selected, details_of
-from searchroc.stats.arrays import Bools, Floats, Ints, blocks, run_starts
+from searchroc.stats.arrays import Bools, Floats, Ints, blocks, run_numbers, run_starts
 from searchroc.stats.sample import answers_in
 from searchroc.storage.report_details import ReportDetails
 
@@ -97,7 +97,7 @@ class Judged:
         keys = queries << bits | source.details["document"].take(rows) & (2**bits - 1)
         order = np.argsort(keys, kind="stable")
         keys = keys[order]
-        return cls(source, positions[order].astype(np.intp), _run_numbers(keys >> bits), _run_numbers(keys), order)
+        return cls(source, positions[order].astype(np.intp), run_numbers(keys >> bits), run_numbers(keys), order)
 
     def __len__(self) -> int:
         return len(self.position)
@@ -124,8 +124,3 @@ class Judged:
     @cached_property
     def grade(self) -> Floats:
         return self.source.details.grades(self.rows)
-
-
-def _run_numbers(values: Ints) -> Ints:
-    """0 for the first run of equal values, 1 for the next, and so on."""
-    return np.cumsum(np.diff(values, prepend=values[:1]) != 0)

@@ -1,0 +1,14 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from searchroc.stats.arrays import distinct
+
+CLOSE = st.integers(-5, 5)
+VALUES = [CLOSE, CLOSE.map(float), CLOSE.map(lambda each: each / 2), st.integers(0, 2**62), st.floats(allow_nan=False)]
+
+
+@given(st.one_of(*map(st.lists, VALUES)))
+def test_distinct_values_are_those_of_numpy(values):
+    ours, theirs = distinct(np.array(values)), np.unique(values, return_inverse=True)
+    assert [each.tolist() for each in ours] == [each.tolist() for each in theirs]
