@@ -6,6 +6,7 @@ from searchroc.stats.arrays import distinct
 
 CLOSE = st.integers(-5, 5)
 VALUES = [CLOSE, CLOSE.map(float), CLOSE.map(lambda each: each / 2), st.integers(0, 2**62), st.floats(allow_nan=False)]
+VALUES += [CLOSE.map(lambda each, sign=sign: sign + each * 2**-52) for sign in (1, -1)]
 
 
 @given(st.one_of(*map(st.lists, VALUES)))

@@ -15,6 +15,7 @@ from searchroc.demo.loading import load_demo
 from searchroc.errors import InvalidInput
 from searchroc.service import Service
 from searchroc.settings import Settings
+from searchroc.web.memory import reuse_freed_memory
 from searchroc.web.observer import configure_logging
 
 # Each call to the database releases the GIL, and a busy import then keeps it for this long. A report makes
@@ -24,6 +25,7 @@ _SWITCH_SECONDS = 0.0005
 
 def serve(settings: Settings) -> None:
     configure_logging(settings)
+    reuse_freed_memory()
     with _bind(settings) as listener:
         app = create_app(settings)
         service: Service = app.state.runtime.service

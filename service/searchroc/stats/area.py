@@ -5,7 +5,18 @@ from typing import Literal
 
 import numpy as np
 
-from searchroc.stats.arrays import BLOCK, NON_RELEVANT, RELEVANT, Floats, Ints, blocks, run_lengths, run_starts, sum_by
+from searchroc.stats.arrays import (
+    BLOCK,
+    NON_RELEVANT,
+    RELEVANT,
+    Floats,
+    Ints,
+    blocks,
+    in_order,
+    run_lengths,
+    run_starts,
+    sum_by,
+)
 from searchroc.stats.inference import Estimate
 from searchroc.stats.ranking import Ranking
 from searchroc.stats.sample import Clustering, Influence, Partition, Sample, answers_in, numbers_in, slots_of
@@ -69,13 +80,14 @@ def estimate_area(sample: Sample, ranking: Ranking) -> Area:
 
 def estimate_area_of_reports(dissimilarities: Floats | Ints, clusters: Partition) -> Estimate:
     """As `estimate_area`, where most reports have a value of their own: one sort, and no table of cells."""
-    order = np.argsort(dissimilarities, kind="stable" if dissimilarities.itemsize <= 2 else None)
-    slots, ties = clusters.slots.take(order), run_starts(dissimilarities.take(order))
+    order, ordered = in_order(dissimilarities)
+    slots = clusters.slots.take(order)
     answers = answers_in(slots)
     # Twice the relevant reports before each report, and twice all reports before it, with ties counting half.
     relevant = np.cumsum(answers, dtype=np.int32)
     twice_relevant, twice_all = 2 * relevant - answers, np.arange(1, 2 * len(slots), 2, dtype=np.int32)
-    if len(ties) < len(slots):
+    if (ordered[1:] == ordered[:-1]).any():
+        ties = run_starts(ordered)
         sizes, before = run_lengths(ties, len(slots)), (relevant - answers).take(ties)
         twice_relevant = np.repeat(before + relevant.take(ties + sizes - 1), sizes)
         twice_all = np.repeat(2 * ties + sizes, sizes)

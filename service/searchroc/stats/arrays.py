@@ -44,6 +44,27 @@ def run_lengths(starts: Ints, length: int) -> Ints:
     return np.diff(starts, append=length)
 
 
+def in_order(values: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
+    """What `np.argsort` gives, and the sorted values. None may be NaN."""
+    if values.dtype != np.float64:
+        order = np.argsort(values, kind="stable" if values.itemsize <= 2 else None)
+        return order, values.take(order)
+    # Sorting numbers is several times quicker than sorting their places, so the places ride in the lowest bits.
+    order, places = values.view(np.int64) >> 63, 2 ** len(values).bit_length() - 1
+    order &= 2**63 - 1
+    order ^= values.view(np.int64)  # as integers, these sort as the doubles do
+    order &= ~places
+    order |= np.arange(len(values))
+    order.sort()
+    order &= places
+    ordered = values.take(order)
+    # Only values that differ in those bits alone can be out of order, and a stable sort is quick on the rest.
+    if (ordered[1:] < ordered[:-1]).any():
+        mended = np.argsort(ordered, kind="stable")
+        return order.take(mended), ordered.take(mended)
+    return order, ordered
+
+
 def distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """The distinct values in order, and which of them each is. Whole numbers that lie close together need no sort."""
     if len(values) and float(values[0]).is_integer() and np.ptp(values) <= 2 * len(values):
@@ -53,8 +74,7 @@ def distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
             is_held = np.zeros(offsets.max() + 1, bool)
             is_held[offsets] = True
             return np.flatnonzero(is_held) + lowest, (np.cumsum(is_held, dtype=np.int32) - 1).take(offsets)
-    order, which = np.argsort(values), np.empty(len(values), np.int32)
-    ordered = values.take(order)
+    (order, ordered), which = in_order(values), np.empty(len(values), np.int32)
     which[order] = run_numbers(ordered)
     return ordered.take(run_starts(ordered)), which
 

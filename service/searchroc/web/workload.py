@@ -5,9 +5,6 @@ room until it is answered. Readers, writers and public keys have queues of their
 """
 
 import asyncio
-import ctypes
-import sys
-import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from tempfile import SpooledTemporaryFile
@@ -22,22 +19,10 @@ from searchroc import limits
 from searchroc.errors import Busy, DatabaseUnavailable, InvalidInput, LimitExceeded, MalformedBody, suggestion
 from searchroc.schemas.base import field_names
 from searchroc.settings import MEGABYTE, Settings
+from searchroc.web.memory import Trimmer
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
-
-_malloc_trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
-_LONG_SECONDS = 0.05
-
-
-def _run_and_trim(work: Callable[..., T], arguments: tuple[object, ...]) -> T:
-    """After long work, returns freed memory to the system. The C library would keep each thread's peak for good."""
-    started = time.monotonic()
-    try:
-        return work(*arguments)
-    finally:
-        if _malloc_trim and time.monotonic() - started > _LONG_SECONDS:
-            _malloc_trim(0)
 
 
 class ConcurrencyLimit:
@@ -65,23 +50,30 @@ class Workload:
         # More threads would only compete for the GIL, each holding its own memory.
         self._analyses, self._imports, self._health = (CapacityLimiter(3), CapacityLimiter(2), CapacityLimiter(4))
         self._alone, self._parsing = CapacityLimiter(1), CapacityLimiter(1)
+        self._trimmer = Trimmer()
+
+    async def _run(self, limiter: CapacityLimiter, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        try:
+            return await to_thread.run_sync(work, *arguments, limiter=limiter)
+        finally:
+            self._trimmer.work_ended()
 
     async def analyse(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         with self.admitted():
-            return await to_thread.run_sync(_run_and_trim, work, arguments, limiter=self._analyses)
+            return await self._run(self._analyses, work, *arguments)
 
     async def analyse_alone(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """For work that may take hundreds of megabytes, however small its request."""
         with self.admitted():
-            return await to_thread.run_sync(_run_and_trim, work, arguments, limiter=self._alone)
+            return await self._run(self._alone, work, *arguments)
 
     async def parse(self, work: Callable[[bytes], T], content: bytes) -> T:
         """One at a time, since the parser keeps the GIL throughout, and health checks wait meanwhile."""
-        return await to_thread.run_sync(_run_and_trim, work, (content,), limiter=self._parsing)
+        return await self._run(self._parsing, work, content)
 
     async def run_import(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """The caller is already `admitted`, since receiving the file is part of the work."""
-        return await to_thread.run_sync(_run_and_trim, work, arguments, limiter=self._imports)
+        return await self._run(self._imports, work, *arguments)
 
     async def check_health(self, work: Callable[[], T]) -> T:
         return await to_thread.run_sync(work, limiter=self._health)

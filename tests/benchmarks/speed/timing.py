@@ -7,6 +7,8 @@ from statistics import median
 
 import psutil
 
+from searchroc.web.memory import PAUSE_SECONDS
+
 
 def seconds_of(work):
     return timed(work)[1]
@@ -29,6 +31,8 @@ def median_seconds(work, repeats, before=None):
 
 
 def resident_bytes(server):
+    """At rest, when it has returned what it freed."""
+    time.sleep(PAUSE_SECONDS + 0.5)
     return psutil.Process(server.process.pid).memory_info().rss
 
 
