@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from functools import cached_property, partial
 from importlib.metadata import version
 
-from tests.benchmarks.speed import analyses, asking, catalogue, everyday, growth, intake, runs, searches, tuning
+from tests.benchmarks.speed import analyses, asking, catalogue, everyday, growth, intake, pages, runs, searches, tuning
 from tests.benchmarks.speed.bench import ReportBench
 from tests.benchmarks.speed.tables import duration, side_by_side, targets_heading
 from tests.benchmarks.speed.timing import seconds_of
@@ -64,7 +64,7 @@ def _ten_million(session):
     side_by_side("Growth, on SQLite", "Reports", {f"{size:,}": _growth_column(size)})
 
 
-# They run in this order: `sqlite` adds many reports to the shared collection, so it is the last to use that.
+# They run in this order: `sqlite` and `pages` add many reports to the shared collection, so they use it last.
 PARTS = {
     "counted": lambda session: analyses.counted(session.reports),
     "scores": lambda session: analyses.stored_score(session.reports),
@@ -72,6 +72,7 @@ PARTS = {
     "growth": _growth,
     "everyday": lambda session: everyday.everyday(session.reports),
     "sqlite": lambda session: _intake(session.reports, "SQLite", 0.2),
+    "pages": lambda session: pages.pages(session.reports, session.sized(10_000)),
     "runs": lambda session: runs.runs(session.sized(10_000)),
     "meilisearch": lambda session: asking.asking(session.sized(10_000)),
     "tune": lambda session: tuning.tuning(session.sized(60)),

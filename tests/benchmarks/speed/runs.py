@@ -39,7 +39,7 @@ def _judgement(query, document_id, grade):
     return judged | {"grade": grade, "relevant": grade >= 2, "origin": "staff"}
 
 
-def _load(bench, size):
+def load(bench, size):
     """Staff have judged both top tens of the set's first queries. Gives the runs, and those judgements."""
     ok(bench.collection.request("PUT", SET, json={"queries": [{"query": f"topic {at}"} for at in range(size)]}), 201)
     queries = [each["query"] for each in bench.collection.get(SET)["queries"]]
@@ -53,7 +53,7 @@ def _load(bench, size):
     return runs, qrels
 
 
-def _store(bench, engine, run):
+def store(bench, engine, run):
     """Gives the time that it took."""
     results = [
         {"query": query, "documents": [{"id": each, "score": score} for each, score in own.items()]}
@@ -71,8 +71,8 @@ def _mean_scaled_dcg(run, qrels):
 def _measure(size):
     """The service's times, and pytrec_eval's."""
     with Bench([_judgement(f"topic {at}", "another", 0) for at in range(size)]) as bench:
-        runs, qrels = _load(bench, size)
-        times = {"Storing a run": fmean(_store(bench, *each) for each in runs.items())}
+        runs, qrels = load(bench, size)
+        times = {"Storing a run": fmean(store(bench, *each) for each in runs.items())}
         evaluator = pytrec_eval.RelevanceEvaluator(qrels, {f"ndcg_cut_{K}"})
 
         def evaluate():
