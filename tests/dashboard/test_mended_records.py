@@ -69,3 +69,6 @@ def test_the_study_has_every_measure_of_its_page(library):
     measures = [name for name in measures if not name.startswith("tversky")]
     study = page_words(library, "/measures").partition("The study")[2]
     assert len(measures) >= 16 and all(f" {name} " in study for name in measures)
+    smoothed = page_words(library, "/measures", estimator="gaussian").partition("The study")[2]
+    row = next(each for each in library.get("study", rule="youden")["rows"] if each["estimator"] == "gaussian")
+    assert f"{row['measure']} {row['auc_trapezoid']:.3f} {row['auc_mann_whitney']:.3f}" in smoothed != study

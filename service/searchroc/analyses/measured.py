@@ -21,6 +21,7 @@ from searchroc.schemas.scores import ScoredText, ScoreInfo, ScoreList, ScorePage
 from searchroc.service import Service
 from searchroc.stats.area import Area, area_of, estimate_area
 from searchroc.stats.arrays import Floats, Ints, distinct, tally
+from searchroc.stats.comparison import Areas
 from searchroc.stats.curve import Rule, empirical_curve
 from searchroc.stats.measures import MEASURES, Measure
 from searchroc.stats.ranking import Histogram, Ranking, StoredScore
@@ -87,9 +88,30 @@ def measured(selected: Selected, measure: AnyMeasure | None = None) -> Measured:
     selected = selected.having([measure])
     if isinstance(measure, Measure):
         return Measured(measure, selected.by_cell, selected.sample, measure.rank(selected.cells))
-    by_report = ranking_of_reports(selected, measure)
-    cells = _partition(selected, by_report.levels, len(by_report.values))
-    return Measured(measure, cells, selected.sample_of(cells), replace(by_report, levels=cells.numbers))
+    if ("measured", measure) not in selected.kept:
+        by_report = ranking_of_reports(selected, measure)
+        cells = _partition(selected, by_report.levels, len(by_report.values))
+        ranking = replace(by_report, levels=cells.numbers)
+        selected.kept["measured", measure] = Measured(measure, cells, selected.sample_of(cells), ranking)
+    return cast(Measured, selected.kept["measured", measure])
+
+
+def paired_areas(selected: Selected, measures: Sequence[AnyMeasure]) -> Areas:
+    """On the reports that have every value. These must hold both answers."""
+    selected = selected.having(measures)
+    if not selected.sample.clustering:
+        return Areas.of(*paired(selected, measures))
+
+    # The clusters tie the areas together, so a counted measure keeps its few cells beside a score's many.
+    def rank_alike(first: Measured, second: Measured) -> bool:
+        if first.cells is second.cells:
+            return first.ranking.orders_like(second.ranking)
+        by_report = (ranking_of_reports(selected, each.measure) for each in (first, second))
+        return len(first.ranking.values) == len(second.ranking.values) and Ranking.orders_like(*by_report)
+
+    every = [measured(selected, each) for each in measures]
+    firsts = [next(at for at, other in enumerate(every) if rank_alike(each, other)) for each in every]
+    return Areas.of_firsts(firsts, [(each.sample, each.ranking) for each in every])
 
 
 def paired(selected: Selected, measures: Sequence[AnyMeasure]) -> tuple[Sample, list[Ranking]]:

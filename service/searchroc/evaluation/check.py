@@ -11,7 +11,7 @@ import numpy as np
 from searchroc import limits
 from searchroc.errors import InvalidInput, NotFound
 from searchroc.evaluation import cautions
-from searchroc.evaluation.context import EvaluationContext, Run, context_of_set
+from searchroc.evaluation.context import EvaluationContext, Run, context_of_set, version_of_judgements
 from searchroc.evaluation.drift import Step, drift_of
 from searchroc.evaluation.metrics import Scores
 from searchroc.evaluation.pairing import Paired
@@ -296,20 +296,18 @@ class Watched:
 
 def watched_engines(service: Service, collection: CollectionRow) -> list[Watched]:
     """For a scrape, in which new judgements may take a few minutes to count."""
-    return _watched(service, collection, RunCheckParams(max_silence=_NEVER), revision=None)
+    return _watched(service, collection, RunCheckParams(max_silence=_NEVER), is_current=False)
 
 
 def standing_checks(service: Service, name: str) -> list[RunCheck]:
     """Of every engine on every query set, but for the retired. Broken ones come first, and then those that ran last."""
     with service.database.reading() as connection:
         collection = collections.find(connection, name)
-    checks = [each.check for each in _watched(service, collection, RunCheckParams(), collection.revision)]
+    checks = [each.check for each in _watched(service, collection, RunCheckParams(), is_current=True)]
     return sorted(checks, key=lambda check: get_args(CheckStatus).index(check.status))
 
 
-def _watched(
-    service: Service, collection: CollectionRow, params: RunCheckParams, revision: int | None
-) -> list[Watched]:
+def _watched(service: Service, collection: CollectionRow, params: RunCheckParams, *, is_current: bool) -> list[Watched]:
     by_engine: dict[tuple[str, str], list[RunRow]] = {}
     with service.database.reading() as connection:
         for query_set in query_sets.find_all(connection, collection):
@@ -319,8 +317,9 @@ def _watched(
     watched = []
     for (set_name, engine), rows in sorted(by_engine.items(), key=lambda each: -each[1][-1].ran_at)[: limits.ENGINES]:
         key = "watched", collection.name, set_name, engine, params.max_silence
-        inputs = hash(tuple(rows)), collection.catalogue_revision, revision
         compute = partial(check_runs, service, collection.name, set_name, params.model_copy(update={"engine": engine}))
         with suppress(NotFound):  # deleted a moment ago
+            judged = is_current and version_of_judgements(service, collection.name, set_name)
+            inputs = hash(tuple(rows)), collection.catalogue_revision, judged
             watched.append(Watched(service.cache.remembered(key, inputs, compute), len(rows)))
     return watched

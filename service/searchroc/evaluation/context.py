@@ -87,6 +87,13 @@ class EvaluationContext:
         return Scores(self.queries, self.judgements, run.rankings, k, run.row.depth, unjudged)
 
 
+def version_of_judgements(service: Service, name: str, set_name: str) -> object:
+    """It stays equal until the set's judgements, skipped queries or catalogue change. Most reports change none."""
+    with context_of_set(service, name, set_name) as context:
+        token = context.judgements.derived.setdefault("version", object())
+        return token, context.skipped.tobytes(), context.collection.catalogue_revision
+
+
 @contextmanager
 def context_of_set(service: Service, name: str, set_name: str) -> Iterator[EvaluationContext]:
     with _context(service, name, lambda connection, found: query_sets.find(connection, found, set_name)) as context:

@@ -137,7 +137,8 @@ class Scores:
     @cached_property
     def first_relevant_rank(self) -> Ints:
         """0 if there is none."""
-        return self._first_relevant_rank(self.depth)
+        in_top = self._of_top.first_relevant_rank
+        return in_top + self._first_relevant_rank((in_top == 0) * self.depth)
 
     @cached_property
     def wanted_rank(self) -> Ints:

@@ -6,6 +6,7 @@ from shlex import join
 
 from searchroc.evaluation.check import standing_checks
 from searchroc.evaluation.comparison import compare_runs
+from searchroc.evaluation.context import version_of_judgements
 from searchroc.schemas.query_sets import HELD_OUT
 from searchroc.schemas.run_figures import ScoredRun
 from searchroc.schemas.run_parameters import RunComparisonParams
@@ -168,11 +169,12 @@ def _confirm(name: str, trial: ScoredRun | None, main: dict[str, str], verdicts:
 
 
 def _verdict(service: Service, collection: CollectionRow, baseline: str, trial: ScoredRun, of_set: list[RunRow]) -> str:
-    """It is remembered until a report arrives, or the set's runs change."""
+    """It is remembered until the set's judgements or runs change."""
     params = RunComparisonParams(baseline=baseline, candidate=trial.id)
     compare = partial(compare_runs, service, collection.name, trial.query_set, params)
     key = ("confirm", collection.name, trial.query_set)
-    return service.cache.remembered(key, (collection, params, of_set), lambda: compare().verdict)
+    inputs = version_of_judgements(service, collection.name, trial.query_set), params, of_set
+    return service.cache.remembered(key, inputs, lambda: compare().verdict)
 
 
 def _watch(*, is_watched: bool) -> _Progress:

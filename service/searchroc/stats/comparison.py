@@ -9,7 +9,7 @@ from math import isinf
 import numpy as np
 from scipy import special
 
-from searchroc.stats.area import Area, place
+from searchroc.stats.area import place
 from searchroc.stats.arrays import Floats, sum_by
 from searchroc.stats.inference import Estimate, holm
 from searchroc.stats.ranking import Ranking
@@ -53,20 +53,17 @@ class Areas:
     def of(cls, sample: Sample, rankings: Sequence[Ranking]) -> "Areas":
         """Needs reports of both classes."""
         firsts = [next(i for i, other in enumerate(rankings) if each.orders_like(other)) for each in rankings]
-        distinct = sorted(set(firsts))
-        placed = [place(sample, rankings[index]) for index in distinct]
-        deviations = [sample.deviations(each.influence) for each in placed]
-        return cls._of(sample, [distinct.index(first) for first in firsts], [each.area for each in placed], deviations)
+        return cls.of_firsts(firsts, [(sample, each) for each in rankings])
 
     @classmethod
-    def of_clusters(cls, sample: Sample, areas: Sequence[Area]) -> "Areas":
-        """Of distinct rankings, each with cells of its own. The areas must share the sample's clusters."""
-        kinds = list(range(len(areas)))
-        return cls._of(sample, kinds, [each.value for each in areas], [each.deviations for each in areas])
-
-    @classmethod
-    def _of(cls, sample: Sample, kinds: list[int], values: list[float], deviations: list[Floats]) -> "Areas":
-        covariance = sample.covariance(deviations)
+    def of_firsts(cls, firsts: list[int], ranked: Sequence[tuple[Sample, Ranking]]) -> "Areas":
+        """`firsts` gives the first measure that ranks like each. The samples share clusters, or else cells."""
+        distinct, sample = sorted(set(firsts)), ranked[0][0]
+        values, deviations = [], []
+        for own, ranking in (ranked[index] for index in distinct):
+            values.append((placed := place(own, ranking)).area)
+            deviations.append(own.deviations(placed.influence))
+        kinds, covariance = [distinct.index(first) for first in firsts], sample.covariance(deviations)
         return cls(kinds, np.array(values), covariance, sample.degrees_of_freedom, sample.jackknife(deviations))
 
     @cached_property

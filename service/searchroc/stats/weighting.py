@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from searchroc.stats.arrays import Bools, Floats, Ints, run_starts, sum_by
+from searchroc.stats.arrays import Bools, Floats, Ints, distinct, run_starts, sum_by
 from searchroc.stats.change import Figure
 from searchroc.stats.rates import Rate
 
@@ -31,7 +31,8 @@ def repeat_weights(sources: Ints, weeks: Ints, relevant: Bools) -> Floats:
     weeks = weeks - weeks.min()
     span = int(weeks.max()) + 1
     sources = np.where(named, sources, sources.max() + 1 + np.arange(len(sources))).astype(np.int64)
-    keys, which, counts = np.unique(sources * span + weeks, return_inverse=True, return_counts=True)
+    keys, which = distinct(sources * span + weeks)
+    counts = np.bincount(which)
     weights, week = 1 / (1 + _ALIKE * (counts - 1)), keys % span
     has_company = np.bincount(week)[week] > 1
     yeses = np.bincount(which, relevant)
@@ -64,6 +65,8 @@ class Weighted:
         return len(self.weights)
 
     def where(self, kept: Bools | Ints | slice) -> "Weighted":
+        if not isinstance(kept, slice) and kept.dtype == bool:
+            kept = np.flatnonzero(kept)  # several times quicker than a mask for each column
         columns = (getattr(self, each.name) for each in fields(self))
         return Weighted(*(None if column is None else column[kept] for column in columns))  # type: ignore[arg-type]
 
@@ -100,7 +103,7 @@ class Weighted:
         if (units := min(yes.units, no.units)) < 2:
             return None
         # An unused level changes nothing, so they are numbered afresh only where there would be very many.
-        levels = self.levels if self.levels.max() < len(self) else np.unique(self.levels, return_inverse=True)[1]
+        levels = self.levels if self.levels.max() < len(self) else distinct(self.levels)[1]
         weights = self.weights / np.where(self.relevant, yes.weights.sum(), no.weights.sum())
         of_yes, of_no = (np.bincount(levels, weights * answer) for answer in (self.relevant, ~self.relevant))
         worse_noes, better_yeses = 1 - np.cumsum(of_no) + of_no / 2, np.cumsum(of_yes) - of_yes / 2

@@ -47,7 +47,9 @@ def page(
     newest_first: bool = False,
 ) -> list[Stored]:
     """The reports that follow the seq `after`, or the first ones for 0. A page of large reports is shorter."""
-    statement = _in_order(_ALL.params(collection_id=collection_id).where(*conditions), after, newest_first).limit(limit)
+    found = select(reports.c.seq).where(reports.c.collection_id == collection_id, *conditions)
+    seqs = list(connection.scalars(_in_order(found, after, newest_first).limit(limit)))  # one search, which may be long
+    statement = _in_order(_ALL.params(collection_id=collection_id).where(among(seqs)), after, newest_first)
     fitting = rows_within_bytes(connection, statement, *texts_of(reports))
     return [_stored(row) for row in connection.execute(statement.limit(fitting))]
 

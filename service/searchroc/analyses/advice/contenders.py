@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-from searchroc.analyses.measured import measured
 from searchroc.analyses.roc.equivalence import degrees_of
-from searchroc.analyses.selection import Selected, select
+from searchroc.analyses.selection import Selected
 from searchroc.measures import AnyMeasure
-from searchroc.schemas.parameters import RecommendationParams
-from searchroc.service import Service
 from searchroc.stats.equivalence import group
 from searchroc.stats.measures import MEASURES
 
@@ -40,10 +37,3 @@ class Contenders:
         """The one with the greatest area, unless the current measure is interchangeable with it."""
         name = max(self.areas, key=self.areas.__getitem__)
         return current if current in self.interchangeable_with(name) else name
-
-
-def contenders(service: Service, name: str, params: RecommendationParams) -> Contenders:
-    """The groups and interchangeable measures of the recommendation, for a page that needs no more of it."""
-    selected = select(service, name, params)
-    areas = {name: measured(selected, each).area_alone for name, each in measures_beside(selected.measure).items()}
-    return Contenders(groups_of(selected, params.tolerance), areas)

@@ -8,14 +8,13 @@ from searchroc.analyses.advice.contenders import Contenders, groups_of
 from searchroc.analyses.advice.engine import engine_order
 from searchroc.analyses.advice.folds import FEWEST_UNITS_FOR_FOLDS, Folds
 from searchroc.analyses.cautions.figures import NEARLY_ALL
-from searchroc.analyses.measured import Measured, measured, paired, stored_measures
+from searchroc.analyses.measured import Measured, measured, paired_areas, stored_measures
 from searchroc.analyses.selection import Selected, select_all
 from searchroc.schemas.decisions import Advice, BestScore, HeldOutTest, Setting
 from searchroc.schemas.parameters import RecommendationParams
 from searchroc.service import Service
 from searchroc.stats import improvement
 from searchroc.stats.arrays import Bools
-from searchroc.stats.comparison import Areas
 from searchroc.stats.measures import MEASURES
 from searchroc.stats.ranking import StoredScore
 from searchroc.stats.rates import Errors, errors_at
@@ -168,14 +167,9 @@ class _Contest:
         ours, theirs = (measured(shared, each.score.measure).area_alone for each in (self, leader))
         return (ours, self.score.area_alone) > (theirs, leader.score.area_alone)
 
-    def areas(self) -> Areas:
-        if self.part.sample.clustering and self.score.area and self.rival.area:
-            return Areas.of_clusters(self.part.sample, [self.score.area, self.rival.area])
-        return Areas.of(*paired(self.part, [self.score.measure, self.rival.measure]))
-
 
 def _win(contest: _Contest, tried: int, confidence: float) -> BestScore | None:
-    part, areas = contest.part, contest.areas()
+    part, areas = contest.part, paired_areas(contest.part, [contest.score.measure, contest.rival.measure])
     lead = areas.contrast(np.array([1.0, -1.0]))
     # Without a variance every query shows the same, and the sign test still applies.
     unanimous = 2 * 0.5 ** min(part.sample.units)

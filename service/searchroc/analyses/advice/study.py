@@ -1,6 +1,6 @@
 """Bouza and Li's Tables 5.2 to 5.5 for a collection: every estimator with every measure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from searchroc.analyses.advice.folds import Split, check_target, split, unmet_target_note
 from searchroc.analyses.cautions.figures import below_chance_notes, standard_notes, threshold_notes
@@ -15,7 +15,6 @@ from searchroc.schemas.base import Note
 from searchroc.schemas.decisions import Study, StudyRow
 from searchroc.schemas.parameters import StudyParams
 from searchroc.service import Service
-from searchroc.stats.area import estimate_area
 from searchroc.stats.curve import empirical_curve
 from searchroc.stats.measures import BOUZA_LI_MEASURES
 from searchroc.stats.smoothing import KERNELS, SmoothedRoc
@@ -24,14 +23,14 @@ from searchroc.wording import listed
 ESTIMATORS = ("empirical_likelihood", *KERNELS)
 
 
-def study(service: Service, name: str, params: StudyParams) -> Study:
+def study(service: Service, name: str, params: StudyParams, estimators: Sequence[str] = ESTIMATORS) -> Study:
     if params.rule and params.threshold is not None:
         raise InvalidInput.at("threshold", "give a fixed `threshold` or a `rule` that chooses one, not both")
     notes = check_target(params.rule, params.target)
     selected = select(service, name, params, any_measures(params.measures, BOUZA_LI_MEASURES))
     parts = split(selected, params)
     fixed = None if params.rule else selected.threshold
-    columns = [list(_rows_for(measure, selected, parts, params)) for measure in selected.measures]
+    columns = [list(_rows_for(measure, selected, parts, params, estimators)) for measure in selected.measures]
     rows = [row for same_estimator in zip(*columns, strict=True) for row in same_estimator]
     notes += standard_notes(selected) + parts.notes
     if not params.rule:
@@ -53,18 +52,20 @@ def study_csv(answer: Study) -> bytes:
     return write_items(StudyRow, answer.rows)
 
 
-def _rows_for(measure: AnyMeasure, selected: Selected, parts: Split, params: StudyParams) -> Iterator[StudyRow]:
+def _rows_for(
+    measure: AnyMeasure, selected: Selected, parts: Split, params: StudyParams, estimators: Sequence[str]
+) -> Iterator[StudyRow]:
     whole = measured(selected, measure).independent()
     training, held_out = (measured(each, measure).independent() for each in (parts.training, parts.held_out))
-    for estimator in ESTIMATORS:
+    for estimator in estimators:
         kernel = KERNELS.get(estimator)
         by_trapezoid = by_pairs = None
-        if whole.area and kernel:
+        if selected.has_both_classes and kernel:
             smoothed = SmoothedRoc.fit(whole.histogram, kernel)
             by_trapezoid, by_pairs = smoothed.curve().area(), smoothed.pairwise_area()
-        elif whole.area:
+        elif selected.has_both_classes:
             by_trapezoid = empirical_curve(whole.histogram, tolerance=0).area()
-            by_pairs = whole.area.value
+            by_pairs = whole.area_alone
 
         chosen = None if params.rule else selected.threshold_for(measure)
         predicted: tuple[float | None, float | None] = None, None
@@ -93,10 +94,10 @@ def _measure_notes(columns: list[list[StudyRow]], selected: Selected, fixed: flo
     notes, degenerate, areas = [], [], {}
     for measure, rows in zip(selected.measures, columns, strict=True):
         reports = measured(selected, measure)
-        empirical = estimate_area(reports.sample, reports.ranking)
-        areas[measure.name] = empirical.value
-        farthest = max((row.auc_mann_whitney or 0 for row in rows), key=lambda area: abs(area - empirical.value))
-        notes += smoothing_notes(farthest, empirical, f"the area of {measure.name}")
+        areas[measure.name] = exact = reports.area_alone
+        farthest = max((row.auc_mann_whitney or 0 for row in rows), key=lambda area: abs(area - exact))
+        if farthest != exact and reports.area:
+            notes += smoothing_notes(farthest, reports.area, f"the area of {measure.name}")
         if fixed is not None and threshold_notes(reports.independent().errors_at(selected.threshold_for(measure))):
             degenerate.append(measure.name)
     if degenerate:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from searchroc.analyses.cautions.figures import below_chance_notes, near_limit_notes, standard_notes
-from searchroc.analyses.measured import paired
+from searchroc.analyses.measured import paired_areas
 from searchroc.analyses.selection import select
 from searchroc.errors import InvalidInput
 from searchroc.measures import any_measures
@@ -29,7 +29,7 @@ def comparison(service: Service, name: str, params: ComparisonParams) -> Compari
     selected = select(service, name, params, measures)
     notes = standard_notes(selected)
     if selected.has_both_classes:
-        figures = _figures(Areas.of(*paired(selected, measures)), names, params)
+        figures = _figures(paired_areas(selected, measures), names, params)
         notes += _notes(selected.sample, figures)
     else:
         unknown = [MeasureArea(measure=each, auc=None, standard_error=None, interval=None) for each in names]

@@ -15,7 +15,7 @@ from searchroc.schemas.analyses import Analysis, Bandwidths, ErrorRates, PartRat
 from searchroc.schemas.base import Note
 from searchroc.schemas.parameters import ErrorRateParams, OneMeasure, OneSetting, RocParams
 from searchroc.service import Service
-from searchroc.stats.arrays import Floats, Ints
+from searchroc.stats.arrays import Floats, Ints, distinct, in_order
 from searchroc.stats.curve import Curve, empirical_curve
 from searchroc.stats.ranking import Histogram
 from searchroc.stats.rates import Errors
@@ -151,21 +151,16 @@ def measure_points(service: Service, name: str, params: OneMeasure, versus: str)
     first, second = select_all(service, name, params).measure, any_measure(versus, "versus")
     selected = select(service, name, params, [first, second])
     sample, rankings = paired(selected, [first, second])
-    by_cell = np.column_stack(
-        [
-            to_dissimilarity(measure, each.dissimilarities)
-            for measure, each in zip((first, second), rankings, strict=True)
-        ]
-    )
-    points, which = np.unique(by_cell, axis=0, return_inverse=True)
-    counts = np.zeros((len(points), 2), np.int64)
-    np.add.at(counts, which.ravel(), sample.counts)
-    # Shuffled first, or points that are equally frequent would all come from one end of the scale.
-    shuffled = np.random.default_rng(0).permutation(len(points))
-    kept = shuffled[np.argsort(-counts.sum(axis=1)[shuffled], kind="stable")[:MOST_POINTS]]
+    (across, columns), (up, rows) = (distinct(each.dissimilarities) for each in rankings)
+    points, which = distinct(columns.astype(np.int64) * len(up) + rows)
+    counts = np.column_stack([np.bincount(which, each, len(points)) for each in sample.counts.T]).astype(np.int64)
+    # Ties go by chance, or points that are equally frequent would all come from one end of the scale.
+    kept = in_order(np.random.default_rng(0).random(len(points)) - np.add(*counts.T))[0][:MOST_POINTS]
     notes = selection_notes(selected)
     if left_out := int(counts.sum() - counts[kept].sum()):
         message = f"Only {MOST_POINTS:,} points are shown, the most frequent first. Reports left out: {left_out:,}."
         notes.append(Note(code="cut_short", message=message))
     analysis = Analysis(**selected.echo(), notes=notes)
-    return MeasurePoints(analysis, (first.name, second.name), points[kept], counts[kept])
+    columns, rows = np.divmod(points[kept], len(up))
+    shown = np.column_stack([to_dissimilarity(first, across[columns]), to_dissimilarity(second, up[rows])])
+    return MeasurePoints(analysis, (first.name, second.name), shown, counts[kept])

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal
 
-from searchroc.analyses.advice.contenders import contenders
-from searchroc.analyses.advice.study import study
+from searchroc.analyses.advice.contenders import Contenders
+from searchroc.analyses.advice.study import ESTIMATORS, study
 from searchroc.analyses.roc.comparison import comparison
 from searchroc.analyses.roc.curve import error_rates, measure_points, roc
 from searchroc.analyses.roc.equivalence import equivalence
@@ -14,23 +14,32 @@ from searchroc.dashboard.view import Context, View
 from searchroc.schemas.analyses import ErrorRates
 from searchroc.schemas.base import MeasureName, Name
 from searchroc.schemas.decisions import Comparison
-from searchroc.schemas.parameters import EquivalenceParams, OneMeasure
+from searchroc.schemas.parameters import EquivalenceParams, OneMeasure, StudyParams
+from searchroc.stats.smoothing import KERNELS
 
 _StudyRule = Annotated[Literal["youden", "equal_error", "fixed"], Name]
+_ESTIMATORS = {each: f"{each.capitalize()} kernel" if each in KERNELS else "Unsmoothed" for each in ESTIMATORS}
+_Estimator = Annotated[Literal[*ESTIMATORS], Name]  # type: ignore[valid-type]
+_OF_THE_HEAT_MAP = dict.fromkeys(("k", "tolerance"), EquivalenceParams)
 
 
-@page("measures", {"k": EquivalenceParams, "tolerance": EquivalenceParams, "versus": MeasureName, "rule": _StudyRule})
+@page("measures", _OF_THE_HEAT_MAP | {"versus": MeasureName, "rule": _StudyRule, "estimator": _Estimator})
 def measures_page(view: View) -> Context:
-    compared = view.ask(comparison, measures=view.compared_measures)
+    compared = view.ask_once(comparison, measures=view.compared_measures)
+    alike = view.ask_once(equivalence, measures=view.compared_measures)
+    groups = (view.ask(equivalence, measures=view.compared_measures, k=None) if alike.k else alike).groups
+    areas = {each.measure: 0.5 if each.auc is None else each.auc for each in compared.areas}
     rule = None if view.options.rule == "fixed" else view.options.rule or "youden"
+    of_study = view.params(StudyParams, rule=rule, measures=view.compared_measures)
     return {
         "comparison": compared,
         "areas": sorted(compared.areas, key=lambda each: -(each.auc or 0)),
         "gaps": _gaps(compared, view.measure.name),
-        "equivalence": view.ask(equivalence, measures=view.compared_measures),
-        "interchangeable": view.ask(contenders, rule=None).interchangeable_with(view.measure.name),
+        "equivalence": alike,
+        "interchangeable": groups and Contenders(groups, areas).interchangeable_with(view.measure.name),
         "scatter": measure_points(view.service, view.name, view.params(OneMeasure), view.versus),
-        "study": view.ask(study, rule=rule, measures=view.compared_measures),
+        "study": study(view.service, view.name, of_study, [view.options.estimator or ESTIMATORS[0]]),
+        "estimators": _ESTIMATORS,
     }
 
 

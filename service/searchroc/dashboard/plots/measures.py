@@ -29,7 +29,7 @@ _MARKS: dict[int, dict[str, Any]] = {
 
 @plot("areas", {"measures": ComparisonParams}, heights=(440, 600), aspect=1.2)
 def areas(view: View) -> Sketch:
-    answer = view.ask(comparison, measures=view.options.measures or view.compared_measures)
+    answer = view.ask_once(comparison, measures=view.options.measures or view.compared_measures)
     title = f"Area of each measure, with {intervals(view)}"
     rows = sorted((each for each in answer.areas if each.auc is not None), key=lambda each: -(each.auc or 0))
     if not rows:
@@ -50,7 +50,7 @@ def areas(view: View) -> Sketch:
 
 @plot("equivalence", dict.fromkeys(("measures", "k", "tolerance"), EquivalenceParams), heights=(460, 600), aspect=0.9)
 def heat_map(view: View) -> Sketch:
-    answer = view.ask(equivalence, measures=view.options.measures or view.compared_measures)
+    answer = view.ask_once(equivalence, measures=view.options.measures or view.compared_measures)
     title = f"Degrees of equivalence, {f'top {answer.k:,}' if answer.k else 'full ranking'}"
     if not answer.linkage:
         return Sketch(title, answer, "This needs reports, and two measures")
