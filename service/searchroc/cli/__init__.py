@@ -11,7 +11,22 @@ import click
 from click.exceptions import NoArgsIsHelpError
 
 from searchroc import __version__
-from searchroc.cli import administration, check, explain, loading, queries, run, scores, summary, tune, watch
+from searchroc.cli import (
+    administration,
+    check,
+    compare,
+    corrections,
+    explain,
+    loading,
+    queries,
+    run,
+    scores,
+    searches,
+    stored_runs,
+    summary,
+    tune,
+    watch,
+)
 from searchroc.cli.calling import UNKNOWN
 from searchroc.cli.printing import printable
 from searchroc.errors import DatabaseUnavailable, SearchrocError
@@ -54,8 +69,8 @@ _COMMANDS = [
     administration.keys,
     administration.backup,
     check.check,
-    check.compare,
-    check.to_judge,
+    compare.compare,
+    compare.to_judge,
     explain.explain,
     loading.create,
     loading.import_reports,
@@ -63,18 +78,18 @@ _COMMANDS = [
     loading.export,
     loading.reanalyze,
     queries.queries,
-    queries.report,
-    queries.searches,
+    searches.report,
+    searches.searches,
     run.run,
-    queries.runs,
+    stored_runs.runs,
     scores.score,
     scores.scores,
     summary.summary,
     tune.tune,
-    loading.list_imports,
-    loading.undo,
-    loading.list_reports,
-    loading.erase,
+    corrections.list_imports,
+    corrections.undo,
+    corrections.list_reports,
+    corrections.erase,
     watch.watch,
 ]
 

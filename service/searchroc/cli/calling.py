@@ -72,6 +72,7 @@ def service(default_timeout: int) -> Callable[[Command], Command]:
     )
 
 
+set_arguments = together(click.argument("collection"), click.argument("query_set", metavar="SET"))
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the whole answer as JSON.")
 
 

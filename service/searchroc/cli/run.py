@@ -150,8 +150,7 @@ def _engine_name(name: str) -> str:
 
 
 @click.command()
-@click.argument("collection")
-@click.argument("query_set", metavar="SET")
+@calling.set_arguments
 @engine_file_argument
 @set_option
 @click.option("--name", help="Store the run under this engine name instead of the file's. --set needs it.")

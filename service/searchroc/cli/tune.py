@@ -36,8 +36,7 @@ _NOT_A_LANGUAGE = ("english", "porter", "unicode", "plain", "keyword")
 
 
 @click.command()
-@click.argument("collection")
-@click.argument("query_set", metavar="SET")
+@calling.set_arguments
 @engine_file_argument
 @click.option(
     "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The engine file to write."
