@@ -30,7 +30,9 @@ DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
 @pytest.hookimpl(tryfirst=True)  # before -m selects
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"browser", "postgres"} & set(item.fixturenames) or item.get_closest_marker("big_engines"):
+        if {"browser", "firefox", "postgres", "own_postgres"} & set(item.fixturenames) or item.get_closest_marker(
+            "big_engines"
+        ):
             item.add_marker(pytest.mark.slow)
         if {"browser", "firefox"} & set(item.fixturenames) and "postgresql" in item.name:
             item.add_marker(pytest.mark.exhaustive)  # the pages' routes are tested on PostgreSQL without a browser too

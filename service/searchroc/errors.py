@@ -2,6 +2,8 @@
 
 import difflib
 import re
+import shlex
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
@@ -121,6 +123,12 @@ class DatabaseUnavailable(TryLater):
     def __init__(self, reason: str, driver_message: str = "") -> None:
         super().__init__(f"{reason}; send the request again")
         self.reason, self.driver_message = reason, driver_message
+
+
+def lacking_extra(name: str, error: ImportError) -> InvalidInput:
+    """This Python's own pip finds searchroc installed, from wherever it came, and adds only the extra's libraries."""
+    command = shlex.join([sys.executable, "-m", "pip", "install", f"searchroc[{name}]"])
+    return InvalidInput(f"this needs an optional part ({error}). Add it with: {command}")
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

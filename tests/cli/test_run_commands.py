@@ -9,7 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from searchroc.cli import main
-from tests.support.server import Server, ok, refused
+from tests.support.app import App
+from tests.support.server import ok, refused
 
 QUERIES = ["=1+1", "'tis", "007", '["a"]', *(f"query {n}" for n in range(46))]
 
@@ -22,7 +23,7 @@ def post_run(collection, engine, ids):
 @pytest.fixture
 def server(database_url):
     """Not the shared one: a scrape covers only 100 collections."""
-    with Server(database_url) as own:
+    with App(database_url) as own:
         yield own
 
 

@@ -61,7 +61,7 @@ def copy_of_the_model(folder, descriptions=None):
 def test_without_the_extra_it_says_what_to_install(books, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     result = score(books)
-    assert result.exit_code == 1 and "pip install '.[semantic]'" in result.stderr
+    assert result.exit_code == 1 and "pip install 'searchroc[semantic]'" in result.stderr
 
 
 def test_the_stored_scores_are_listed(books):

@@ -247,7 +247,7 @@ def test_bad_input_stops_before_the_first_trial(library, monkeypatch):
     library.put("log", QUERIES[:10] + [{"query": f"97801400000{number}"} for number in range(10, 50)])
     assert "too few queries: 50, of which 10" in cause()
     monkeypatch.setitem(sys.modules, "optuna", None)
-    assert "pip install '.[semantic]'" in cause()
+    assert "pip install 'searchroc[semantic]'" in cause()
 
 
 def test_another_language_needs_another_model(library):

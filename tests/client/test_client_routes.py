@@ -16,7 +16,8 @@ import pytest
 from searchroc import Client, ClientError, ServiceError
 from searchroc.schemas.reports import Acknowledgement
 from tests.client.relay import newer_service
-from tests.support.server import Server, ok, run_command
+from tests.support.app import App
+from tests.support.server import ok, run_command
 
 REPORT = {"query": "soil rice", "document": "rice", "relevant": True}
 
@@ -148,7 +149,7 @@ def test_keys(sqlite_url, monkeypatch):
     admin, submit = (
         run_command("keys", "create", "--role", role, "--database", sqlite_url).stdout for role in ("admin", "submit")
     )
-    with Server(sqlite_url) as server:
+    with App(sqlite_url) as server:
         monkeypatch.setenv("SEARCHROC_URL", server.url)
         monkeypatch.setenv("SEARCHROC_KEY", admin)
         with Client(server.url) as client:

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 
-from tests.support.server import Server
+from tests.support.app import App
 
 ROWS = [
     {"query": "Écologie des sols", "document": ['a"b', "rice"], "relevant": True, "score": 0.1, "rank": 2}
@@ -14,7 +14,7 @@ ROWS = [
 
 
 def test_ids_pseudonyms_and_query_keys_are_those_of_the_first_release(sqlite_url):
-    with Server(sqlite_url, reporter_secret="a secret") as server:
+    with App(sqlite_url, reporter_secret="a secret") as server:
         collection = server.new_collection()
         collection.import_file("\n".join(map(json.dumps, ROWS)), source="branch")
         assert [(each["id"], each["reporter"]) for each in collection.get("reports")["items"]] == [

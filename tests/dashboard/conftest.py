@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.conftest import DATABASES
 from tests.dashboard.browsing import ADMIN_KEY, Visitor, new_key
 from tests.dashboard.catalogue_site import CatalogueSite
 from tests.dashboard.firefox import Firefox
@@ -30,7 +31,7 @@ def service(site, new_demo):
 # Not for the whole session: Playwright keeps an event loop running, which other tests would trip over.
 @pytest.fixture(scope="module")
 def browser():
-    program = need_program("chromium", "chromium-browser", "google-chrome")
+    program = need_program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
@@ -53,7 +54,7 @@ def postgresql_service(postgres):
         yield running
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+@pytest.fixture(scope="session", params=DATABASES)
 def keyed(request):
     """A service that needs keys, on each database."""
     return request.getfixturevalue("service" if request.param == "sqlite" else "postgresql_service")

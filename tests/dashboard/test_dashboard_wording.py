@@ -5,7 +5,8 @@ import pytest
 from searchroc.dashboard import phrases
 from tests.dashboard.browsing import PAGES, page_words, words_of
 from tests.dashboard.report_samples import THREE, week_of_reports
-from tests.support.server import Collection, Server
+from tests.support.app import App
+from tests.support.server import Collection
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_an_imported_run_is_not_passed_off_as_readers_answers(service):
 
 
 def test_an_empty_service_and_an_empty_collection_show_the_next_step(sqlite_url):
-    with Server(sqlite_url) as server:
+    with App(sqlite_url) as server:
         assert f"searchroc create catalogue --url {server.url}" in words_of(server.http.get("/"))
         assert "--demo" in words_of(server.http.get("/demo"), 404)
         server.new_collection(name="books")

@@ -10,14 +10,15 @@ from playwright.sync_api import expect
 from searchroc.dashboard.pages.widget import SearchPage, read_address
 from tests.dashboard.browsing import ADMIN_KEY, new_key, page_words
 from tests.dashboard.form_samples import JUDGEMENTS, with_catalogue
-from tests.support.server import Server, run_command
+from tests.support.app import App
+from tests.support.server import run_command
 
 
 @pytest.mark.slow
 def test_the_commands_work_in_the_order_shown_and_leave_an_admin_key(sqlite_url, tmp_path):
     (tmp_path / "records.mrc").write_text("id,title\n001,Rice\n002,Coral\n003,Coffee\n")
     (tmp_path / "judgements.csv").write_text(JUDGEMENTS)
-    with Server(sqlite_url) as server:
+    with App(sqlite_url) as server:
         server.new_collection(name="books")
         blocks = re.findall(r"<pre>(.*?)</pre>", server.http.get("/collections/books/setup").text, re.DOTALL)
         keys = []

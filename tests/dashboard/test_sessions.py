@@ -12,7 +12,7 @@ from searchroc.storage.migrate import migrate
 from searchroc.storage.rows import now_micros
 from searchroc.storage.tables import sessions as table
 from tests.dashboard.browsing import ADMIN_KEY
-from tests.support.server import Server
+from tests.support.app import App
 
 
 @pytest.fixture
@@ -59,8 +59,8 @@ def test_signing_out_holds_against_a_copied_cookie_on_every_replica(database_url
         return httpx.get(server.url, headers={"Cookie": f"searchroc_session={token}"}, trust_env=False).status_code
 
     with (
-        Server(database_url, admin_key=ADMIN_KEY) as first,
-        Server(database_url, admin_key=ADMIN_KEY) as second,
+        App(database_url, admin_key=ADMIN_KEY) as first,
+        App(database_url, admin_key=ADMIN_KEY) as second,
         httpx.Client(base_url=first.url, trust_env=False) as browser,
     ):
         colleague = first.http.post("/sign-in", data={"key": ADMIN_KEY}).cookies["searchroc_session"]

@@ -4,7 +4,8 @@ import pytest
 
 from tests.imports.recount import assert_recount_agrees, stored
 from tests.safety.helpers import bearer, new_key, random_id
-from tests.support.server import Server, ok, refused
+from tests.support.app import App
+from tests.support.server import ok, refused
 
 BARE = {"id": "r", "query": "soil", "document_id": "d", "relevant": True}
 
@@ -27,7 +28,7 @@ def test_a_put_keeps_the_text_only_of_the_same_document(books):
 
 @pytest.fixture
 def keyed_server(sqlite_url):
-    with Server(sqlite_url) as server:
+    with App(sqlite_url) as server:
         server.http.headers.update(bearer(new_key(server, "admin")))
         yield server
 

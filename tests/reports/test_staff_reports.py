@@ -3,7 +3,8 @@
 import pytest
 
 from tests.safety.helpers import ADMIN_KEY
-from tests.support.server import Server, ok, refused, run_command
+from tests.support.app import App
+from tests.support.server import ok, refused, run_command
 
 READERS = {"query": "soil", "document": "Saline soils", "relevant": True}
 JUDGED = READERS | {"origin": "staff", "grade": 3}
@@ -11,7 +12,7 @@ JUDGED = READERS | {"origin": "staff", "grade": 3}
 
 @pytest.mark.slow
 def test_each_role_sends_only_its_own_kind_of_report(sqlite_url):
-    with Server(sqlite_url, admin_key=ADMIN_KEY) as server:
+    with App(sqlite_url, admin_key=ADMIN_KEY) as server:
         collection = server.new_collection()
         keys = {
             role: run_command("keys", "create", "--role", role, database_url=sqlite_url).stdout.strip()

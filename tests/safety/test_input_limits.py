@@ -140,6 +140,7 @@ def test_a_limit(sqlite_server, name, send):
     assert_bounded(sqlite_server, name, send)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("server", ["postgresql"], indirect=True)
 @pytest.mark.parametrize(("name", "send"), [each for each in REQUESTS if each[0] in STORED])
 def test_postgresql_holds_what_a_limit_allows(server, name, send):
@@ -286,5 +287,6 @@ def test_awkward_input_within_the_limits_is_cheap(sqlite_server, route, make_bod
     ok(sqlite_server.http.get("/healthz"))
 
 
+@pytest.mark.slow
 def test_body_silence(stalled_upload):
     assert stalled_upload(b"") == 408

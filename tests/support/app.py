@@ -2,8 +2,10 @@
 
 import os
 import socket
-from contextlib import ExitStack
-from functools import cached_property
+from contextlib import ExitStack, closing
+from functools import cache, cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import httpx
@@ -13,6 +15,8 @@ from anyio.from_thread import start_blocking_portal
 from searchroc.app import create_app
 from searchroc.demo.loading import load_demo
 from searchroc.settings import Settings
+from searchroc.storage.database import Database
+from searchroc.storage.migrate import migrate
 from tests.support.server import Running, environment
 
 
@@ -30,11 +34,22 @@ class _InProcess(httpx.BaseTransport):
         return httpx.Response(response.status_code, headers=response.headers, stream=httpx.ByteStream(body))
 
 
+@cache
+def _migrated_sqlite():
+    with TemporaryDirectory() as folder:
+        with closing(Database(f"sqlite:///{folder}/new.db")) as database:
+            migrate(database)
+        return Path(folder, "new.db").read_bytes()
+
+
 class App(Running):
     """Keyword arguments are settings. `http` calls it directly, with the admin key if there is one."""
 
     def __init__(self, database_url, **settings):
         self.database_url, self._held = database_url, ExitStack()
+        if database_url.startswith("sqlite:///") and not (file := Path(database_url[len("sqlite:///") :])).exists():
+            file.touch(0o600)
+            file.write_bytes(_migrated_sqlite())  # migrating takes longer than most tests
         with patch.dict(os.environ, environment(database_url=database_url, **settings), clear=True):
             self._app = app = create_app(Settings())
         if settings.get("demo"):

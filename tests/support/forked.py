@@ -5,24 +5,34 @@ import os
 import subprocess
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["searchroc.cli.server", "searchroc.cli", "sqlalchemy.dialects.postgresql", "psycopg"])
+_FORKS.set_forkserver_preload(
+    [
+        "searchroc.cli.server",
+        "searchroc.cli",
+        "searchroc.client",
+        "alembic.command",
+        "sqlalchemy.dialects.postgresql.psycopg",
+        "psycopg",
+    ]
+)
 
 
-def _run(arguments, variables, log):
+def _run(arguments, variables, outputs, cwd):
     from searchroc.cli import main
 
+    os.chdir(cwd)
     os.environ.clear()
     os.environ.update(variables)
-    for stream in (1, 2):
-        os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), stream)
-    main(arguments)
+    for stream, path in zip((1, 2), outputs, strict=True):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), stream)
+    main(arguments, "searchroc")
 
 
 class ForkedCommand:
-    """As much of Popen as the tests use. It prints to the file `log`."""
+    """As much of Popen as the tests use. `outputs` are the files of its standard output and error."""
 
-    def __init__(self, arguments, variables, log):
-        self._process = _FORKS.Process(target=_run, args=(arguments, variables, log), daemon=True)
+    def __init__(self, arguments, variables, outputs, cwd="."):
+        self._process = _FORKS.Process(target=_run, args=(arguments, variables, outputs, cwd), daemon=True)
         self._process.start()
         self.pid, self.terminate = self._process.pid, self._process.terminate
 

@@ -22,9 +22,13 @@ def environment(**settings):
     return inherited | {f"SEARCHROC_{name.upper()}": str(value) for name, value in settings.items()}
 
 
-def run_command(*arguments, cwd=None, **settings):
-    command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(command, env=environment(**settings), cwd=cwd, capture_output=True, text=True, timeout=120)
+def run_command(*arguments, cwd=".", **settings):
+    with tempfile.NamedTemporaryFile("r") as out, tempfile.NamedTemporaryFile("r") as err:
+        process = ForkedCommand([*map(str, arguments)], environment(**settings), (out.name, err.name), cwd)
+        try:
+            return subprocess.CompletedProcess(arguments, process.wait(120), out.read(), err.read())
+        finally:
+            process.send_signal(signal.SIGKILL)
 
 
 class Running:
@@ -55,7 +59,7 @@ class Server(Running):
         self._output = tempfile.NamedTemporaryFile("a")  # noqa: SIM115 - it lives as long as the server
         variables = environment(database_url=self.database_url, **self.settings)
         if self._forked:
-            self.process = ForkedCommand(["serve"], variables, self._output.name)
+            self.process = ForkedCommand(["serve"], variables, [self._output.name] * 2)
         else:
             self.process = subprocess.Popen(
                 [*COMMAND, "serve"], env=variables, stdout=self._output, stderr=self._output

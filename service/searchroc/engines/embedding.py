@@ -15,7 +15,7 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from searchroc.errors import InvalidInput
+from searchroc.errors import InvalidInput, lacking_extra
 
 if TYPE_CHECKING:
     from searchroc.schemas.reports import ContentOut
@@ -42,9 +42,7 @@ def need_extra() -> None:
         for library in ("huggingface_hub", "onnxruntime", "optuna", "tokenizers"):
             importlib.import_module(library)
     except ImportError as error:
-        raise InvalidInput(
-            f"this needs an optional part ({error}). In searchroc's folder, run: pip install '.[semantic]'"
-        ) from error
+        raise lacking_extra("semantic", error) from error
 
 
 class Embedder:

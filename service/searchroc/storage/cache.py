@@ -36,6 +36,7 @@ class MemoryCache:
     def __init__(self, budget_bytes: int) -> None:
         self._budget = budget_bytes
         self._entries: OrderedDict[Key, Sized] = OrderedDict()
+        self._sizes: dict[Key, int] = {}  # as each was when it was last used
         self._turns: WeakValueDictionary[Key, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
         self._clearings = 0
@@ -65,21 +66,22 @@ class MemoryCache:
         return cast(Answer, self.refresh(key, update).answer)
 
     def _keep(self, key: Key, entry: Sized) -> None:
-        self._entries[key] = entry
+        self._entries[key], self._sizes[key] = entry, entry.nbytes
         self._entries.move_to_end(key)
         while len(self._entries) > 1 and self.nbytes > self._budget:
-            self._entries.popitem(last=False)
+            del self._sizes[self._entries.popitem(last=False)[0]]
 
     def clear(self) -> None:
         with self._lock:
             self._entries.clear()
+            self._sizes.clear()
             self._clearings += 1
 
     def forget(self, collection: str) -> None:
         with self._lock:
             for key in [key for key in self._entries if key[1:2] == (collection,)]:
-                del self._entries[key]
+                del self._entries[key], self._sizes[key]
 
     @property
     def nbytes(self) -> int:
-        return sum(entry.nbytes for entry in list(self._entries.values()))
+        return sum(self._sizes.values())

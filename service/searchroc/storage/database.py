@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
 
-from searchroc.errors import DatabaseUnavailable, IncompatibleDatabase, InvalidInput
+from searchroc.errors import DatabaseUnavailable, IncompatibleDatabase, InvalidInput, lacking_extra
 
 logger = logging.getLogger(__name__)
 
@@ -84,7 +84,7 @@ class Database:
                 max_overflow=15,
             )
         except ImportError as error:
-            raise InvalidInput("PostgreSQL needs its driver: pip install 'searchroc[postgresql]'") from error
+            raise lacking_extra("postgresql", error) from error
         event.listen(self.engine, "connect", self._set_up_sqlite if self.is_sqlite else self._set_up_postgresql)
 
     @contextmanager
