@@ -25,14 +25,13 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
+SLOW_FIXTURES = {"browser", "firefox", "postgres", "own_postgres"}
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m selects
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"browser", "firefox", "postgres", "own_postgres"} & set(item.fixturenames) or item.get_closest_marker(
-            "big_engines"
-        ):
+        if SLOW_FIXTURES & set(item.fixturenames) or item.get_closest_marker("big_engines"):
             item.add_marker(pytest.mark.slow)
         if {"browser", "firefox"} & set(item.fixturenames) and "postgresql" in item.name:
             item.add_marker(pytest.mark.exhaustive)  # the pages' routes are tested on PostgreSQL without a browser too

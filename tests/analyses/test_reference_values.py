@@ -40,6 +40,7 @@ def figures_of(collection, expected):
     return answers
 
 
+@pytest.mark.slow
 def test_public_judgements_give_their_expected_figures_and_the_same_after_a_restart(reference, database_url):
     with Server(database_url) as server:
         loaded = []

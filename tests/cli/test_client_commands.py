@@ -117,6 +117,7 @@ def test_a_cut_export_to_a_pipe_fails(sqlite_server, books):
     assert result.exit_code == 1 and "broke" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_stopped_export_leaves_no_file(sqlite_server, books, tmp_path):
     with Relay(sqlite_server) as relay:
         relay.mishaps.append(never_answer)
@@ -180,6 +181,7 @@ def on_a_terminal(*arguments):
     return process.returncode, shown.decode()
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar_but_no_raw_export(sqlite_server, books, tmp_path):
     (file := tmp_path / "graded.csv").write_text(GRADED)
     status, shown = on_a_terminal("import", books.name, file, "--min-grade", 2, "--url", sqlite_server.url)

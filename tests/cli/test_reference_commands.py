@@ -22,6 +22,7 @@ def import_trec(server, name, folder, *flags):
     return answer(server, "import", name, *files, "--min-grade", 1, *flags)
 
 
+@pytest.mark.slow
 def test_cranfield(server, reference):
     name, folder = created(server), reference / "cranfield"
     expected = json.loads((folder / "expected.json").read_text())

@@ -109,7 +109,7 @@ def test_an_imported_run_is_not_passed_off_as_readers_answers(service):
 
 def test_an_empty_service_and_an_empty_collection_show_the_next_step(sqlite_url):
     with App(sqlite_url) as server:
-        assert f"searchroc create catalogue --url {server.url}" in words_of(server.http.get("/"))
+        assert f"searchroc create catalogue --url {server.url}" in words_of(server.http.get(server.url))
         assert "--demo" in words_of(server.http.get("/demo"), 404)
         server.new_collection(name="books")
         assert "searchroc import-documents books" in words_of(server.http.get("/"))

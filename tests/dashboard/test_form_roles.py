@@ -56,6 +56,7 @@ def test_no_post_is_open_to_a_read_key_or_to_anyone():
     assert {path for path, need in needs.items() if need not in ("judge", "manage")} == {"/sign-in", "/sign-out"}
 
 
+@pytest.mark.slow
 def test_every_route_admits_only_its_roles_and_collections(service):
     for role, scope in [(None, None), ("read", None), ("staff", None), ("admin", None), ("admin", "another")]:
         with httpx.Client(base_url=service.url, trust_env=False, timeout=120) as browser:

@@ -43,6 +43,7 @@ def use_cases(service):
     opened.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(PLOTS_OF_REPORTS))
 def test_every_plot_is_also_a_png(demo, name):
     response = plot(demo, f"{name}.png", width=400, **({"id": "simulated-000001"} if name == "report" else {}))
@@ -126,6 +127,7 @@ def test_the_documented_example_works(service):
     assert "/widget.js" in paths and "/sign-in" not in paths
 
 
+@pytest.mark.slow
 def test_starting_the_service_does_not_import_matplotlib():
     script = "import sys, searchroc.app; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -60,6 +60,7 @@ def test_reports_are_complete_and_point_into_the_catalogue(library, catalogue):
         assert None not in (each.id, each.rank, each.score, each.engine, each.reporter)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "now", [datetime(2024, 2, 29, tzinfo=UTC), datetime(2025, 6, 1, 1, tzinfo=timezone(timedelta(hours=9)))]
 )
@@ -72,6 +73,7 @@ def test_reports_fill_320_days_and_stop_at_the_present(now):
     assert 67 <= min(per_day.values()) < max(per_day.values()) <= 249
 
 
+@pytest.mark.slow
 def test_the_seed_decides_the_library_and_the_date_only_its_times(library):
     def undated(simulation):
         return simulation.documents, [dict(each) | {"reported_at": None} for each in simulation.reports]

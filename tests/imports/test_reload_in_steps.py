@@ -206,6 +206,7 @@ def test_deleting_a_collection_deletes_both_its_catalogues(books, reload, servic
         assert not connection.scalar(select(func.count()).where(func.abs(document_table.c.catalogue_id) == own))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_switching_ends_as_writing_in_place_does(server, service, monkeypatch, seed):
     monkeypatch.setattr(leftovers, "ROWS_A_STEP", 4)

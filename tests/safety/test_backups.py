@@ -20,6 +20,8 @@ from tests.safety.recount import assert_equals_recount
 from tests.safety.traffic import Traffic
 from tests.support.server import Server, environment, ok
 
+pytestmark = pytest.mark.slow
+
 PAGE = Path(__file__).parents[2] / "docs" / "operations.md"
 
 

@@ -28,6 +28,7 @@ from tests.support.server import Server, ok, refused
 PADDING = " " * 99_000  # makes a body large
 
 
+@pytest.mark.slow
 def test_a_page_of_long_reports_ends_early_and_the_next_goes_on(collection):
     longest = report(query="\N{GRINNING FACE}" * 99_990, document="a")
     names = [f"{number:02}" for number in range(25)]

@@ -14,6 +14,8 @@ from tests.support.postgres import Postgres
 from tests.support.programs import need_program
 from tests.support.server import Server, ok
 
+pytestmark = pytest.mark.slow
+
 
 def test_kill_9_five_times_during_mixed_writes(database_url):
     with Server(database_url) as server:

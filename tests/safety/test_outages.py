@@ -13,6 +13,8 @@ from searchroc.settings import MEGABYTE
 from tests.safety.helpers import assert_unavailable, report, unfinished_post, wait_until
 from tests.support.server import Server, ok
 
+pytestmark = pytest.mark.slow
+
 FILE = b"query,document,relevant\nrice,paddy,yes\n"
 
 
@@ -127,7 +129,6 @@ def test_writes_that_wait_for_a_lock_leave_connections_for_health_checks(databas
         assert {each.result().status_code for each in deletions} == {204}
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux can limit a running process's files")
 def test_a_disk_that_fills_just_after_an_import_leaves_reads_working(sqlite_url):
     """The import closes its connection. Over the three imports, it closes every one that the pool had."""

@@ -11,6 +11,8 @@ from tests.safety.recount import assert_equals_recount
 from tests.safety.traffic import Traffic, random_report
 from tests.support.server import Collection, Server, ok
 
+pytestmark = pytest.mark.slow
+
 ANALYSES = [
     *("auc", "error-rates", "roc", "equivalence", "comparison", "threshold", "study", "recommendation"),
     *("trend", "check", "engines", "queries", "mismatches"),

@@ -82,6 +82,7 @@ def test_a_difference_without_variance_is_not_called_certain():
     assert difference.interval(0.95) is difference.p_value() is adjusted is areas.test_equality() is None
 
 
+@pytest.mark.slow
 @settings(max_examples=15)  # statsmodels collects garbage on every call
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
 def test_holm_agrees_with_statsmodels(p_values):

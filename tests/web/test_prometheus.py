@@ -18,6 +18,8 @@ from tests.cli.running import readers_reports
 from tests.support.programs import free_port, need_program
 from tests.support.server import Server, ok
 
+pytestmark = pytest.mark.slow
+
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLES = DOCS / "prometheus"
 RULES = (EXAMPLES / "searchroc.rules.yml").read_text()

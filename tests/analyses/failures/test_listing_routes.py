@@ -1,6 +1,8 @@
 import csv
 import io
 
+import pytest
+
 from tests.dashboard.browsing import page_words
 from tests.support.server import codes
 
@@ -82,6 +84,7 @@ def test_assumed_noes_are_not_shown_as_anybodys(collection):
     assert "None: assumed not relevant" in page_words(collection, "/report", id="assumed")
 
 
+@pytest.mark.slow
 def test_pages_of_long_texts_end_early_and_lose_nothing(collection):
     for number in range(24):
         collection.add(answers(f"q{number} " + "😀" * 99_000, 0, 1, f"q{number}"))
