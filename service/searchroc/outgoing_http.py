@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import httpx
@@ -42,16 +43,34 @@ def within(seconds: float, call: Callable[[], T]) -> T:
 
     A call that is given up on goes on in the background, until its client is closed.
     """
+    try:
+        caller = _idle_callers.get_nowait()
+    except Empty:
+        caller = _Caller()
+        caller.start()
     outcome: Future[T] = Future()
-
-    def attempt() -> None:
-        try:
-            outcome.set_result(call())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=attempt, daemon=True).start()
+    caller.calls.put((call, outcome))
     return outcome.result(seconds)
+
+
+class _Caller(threading.Thread):
+    """It is used again, since starting a thread costs as much as a request. A pool's would hold up the exit."""
+
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self.calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+
+    def run(self) -> None:
+        while True:
+            call, outcome = self.calls.get()
+            try:
+                outcome.set_result(call())
+            except BaseException as error:
+                outcome.set_exception(error)
+            _idle_callers.put(self)
+
+
+_idle_callers: SimpleQueue[_Caller] = SimpleQueue()
 
 
 def retry_after(response: httpx.Response) -> float | None:

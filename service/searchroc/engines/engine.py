@@ -7,9 +7,10 @@ import ssl
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, quote, urlencode
+from urllib.parse import parse_qsl, quote
 
 import httpx
 
@@ -23,6 +24,7 @@ QUERY, DEPTH = "{query}", "{depth}"
 _SETTING = re.compile(rf"(?<!\$)\{{({SETTING_NAME})\}}")  # ${NAME} is a variable
 _CQL_SPECIAL = re.compile(r'["\\*?^]')
 _CQL_STRING_OR_QUERY = re.compile(r'("(?:\\.|[^"\\])*")|\{query\}')
+_quoted = lru_cache(1024)(partial(quote, safe=""))  # most of a request is the same for every query
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,9 @@ class RequestTemplate:
             # The query goes in last, so that nothing in it is taken for a placeholder.
             return text.replace(DEPTH, str(depth)).replace(QUERY, query)
 
-        url = filled(self.address, quote(query, safe="").replace(".", "%2E"))  # `..` would climb the path
+        url = filled(self.address, _quoted(query).replace(".", "%2E"))  # `..` would climb the path
         if params:
-            url += "?" + urlencode([(name, filled(value)) for name, value in params], quote_via=quote)
+            url += "?" + "&".join([f"{_quoted(name)}={_quoted(filled(value))}" for name, value in params])
         return url, map_texts(self.body, lambda text: depth if text == DEPTH else filled(text))
 
 
