@@ -67,6 +67,7 @@ class _Caller(threading.Thread):
                 outcome.set_result(call())
             except BaseException as error:
                 outcome.set_exception(error)
+            del call, outcome  # or an idle thread would keep a whole answer
             _idle_callers.put(self)
 
 

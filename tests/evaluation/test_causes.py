@@ -77,7 +77,7 @@ def library(sqlite_server):
         ("hobbit 2nd ed. pdf", "lotr"),
         ("Tolkien paperback", "lotr"),
         ("newest books written by Stephen King", "it"),
-        ("tolkien the hobbit with colour illustrations", "lotr"),
+        ("tolkien the hobbit with large colour illustrations", "lotr"),
         ("does salt tolerance of paddy rice in Bangladesh vary", "rice"),
     ],
 )
@@ -112,6 +112,8 @@ def test_a_small_correction_is_shown(library, query, corrected):
         ("tolkien john silmarillion", ["silmarillion"], ["lotr"]),
         ("tolkien silmarillion 2nd edition", ["silmarillion"], ["lotr"]),
         ("rowling harry potter chamber of secrets", ["chamber", "secrets"], ["hp"]),
+        ("john ronald reuel tolkien silmarillion", ["silmarillion"], ["lotr"]),
+        ("rowling casual vacancy", ["casual", "vacancy"], ["hp"]),
         ("the pdf", ["pdf"], []),
         ("hobbit rice", [], []),
         ("vitamin D", ["d"], []),

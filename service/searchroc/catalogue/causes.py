@@ -32,8 +32,7 @@ _ABOUT_THE_COPY = re.compile(
     r"| \d\d?e| edition| pdf| e ?books?| paperback| hardback| hardcover| full text)$"
 )
 _MAIN_TITLE = re.compile(r"[^:/;(]*")
-# A record comes near if it has so many of the words for each that it lacks, and at least one more.
-_HELD_FOR_EACH_LACKED = 3
+_FEWEST_NEAR, _HELD_FOR_EACH_LACKED = 4, 3  # words
 # By a word's `Held` bits. One more word outweighs any field; then titles and authors count most, then subjects.
 _WEIGHTS = np.array([0, *(1000 + (4 if bits & (1 | AUTHOR) else bits & 2) for bits in range(1, INITIAL))])
 
@@ -105,16 +104,21 @@ class Catalogue:
                 return Diagnosis(cause="misspelt", corrected=text, records=records)
         if records := with_all(_as_a_name(index, held)):
             return Diagnosis(cause="missed", records=records)
-        nearest = self._best(index, held, (len(held) + 1) // 2, RECORDS_SHOWN)
-        if records := [each for each in nearest if _comes_near(index, each, len(held))]:
-            return Diagnosis(cause="missed", records=records)
+        # An initial alone names nobody.
+        is_named = _any(index, [bits & AUTHOR for each, bits in held.items() if not _INITIALS.fullmatch(each)])
+        nearest = self._best(index, held, len(held) // 2 + 1, RECORDS_SHOWN)
+        by_the_author = self._best(index, held, 1, RECORDS_SHOWN, among=is_named)
+        near = {each.id: each for each in nearest + by_the_author if _comes_near(index, each)}
+        if near:
+            return Diagnosis(cause="missed", records=list(near.values())[:RECORDS_SHOWN])
         unknown = [spelling for spelling, bits in held.items() if not bits.any()]
-        nearest = [each for each in nearest if 2 * len(each.missing) < len(held) or "author" in each.fields][:1]
-        return Diagnosis(cause="not_in_catalogue", unknown_words=unknown, records=nearest)
+        return Diagnosis(cause="not_in_catalogue", unknown_words=unknown, records=(nearest or by_the_author)[:1])
 
-    def _best(self, index: WordIndex, held: dict[str, Held], fewest_words: int, limit: int) -> list[RecordMatch]:
+    def _best(
+        self, index: WordIndex, held: dict[str, Held], fewest_words: int, limit: int, among: Bools | bool = True
+    ) -> list[RecordMatch]:
         counts = sum(((bits > 0).view(np.uint8) for bits in held.values()), np.zeros(len(index.ids), np.uint8))
-        if not len(found := np.flatnonzero(counts >= fewest_words)):
+        if not len(found := np.flatnonzero((counts >= fewest_words) & among)):
             return []
         weights = sum((_WEIGHTS[bits[found]] for bits in held.values()), np.zeros(len(found)))
         best = found[np.lexsort((index.title_lengths[found], -weights))[:limit]]
@@ -187,13 +191,15 @@ def _without_edition(words: list[Word]) -> list[Word]:
     return kept if any(word.is_needed for word in kept) else words
 
 
-def _comes_near(index: WordIndex, record: RecordMatch, words: int) -> bool:
+def _comes_near(index: WordIndex, record: RecordMatch) -> bool:
     """Whether the query names the record's author and whole title, or is long and nearly all in the record."""
     title = {word.spelling for word in index.words_of(_MAIN_TITLE.findall(record.title)[0]) if word.is_needed}
     in_title, in_author = (set(record.fields.get(name, ())) for name in ("title", "author"))
     if title and title <= in_title and in_author - title:
         return True
-    return words - len(record.missing) >= max(_HELD_FOR_EACH_LACKED * len(record.missing), _HELD_FOR_EACH_LACKED + 1)
+    # A long name must not make all of an author's books come near.
+    found = {word for name, words in record.fields.items() if name != "author" for word in words}
+    return len(found) >= max(_FEWEST_NEAR, _HELD_FOR_EACH_LACKED * len(record.missing))
 
 
 def _corrections(index: WordIndex, words: list[Word], held: dict[str, Held]) -> Iterator[list[Word]]:

@@ -53,7 +53,7 @@ def counted(bench):
     eight = _areas_seconds(bench.facts, [scores[name] for name in BOUZA_LI_MEASURES], 1)
     faster("`study`, 8 × 8", bench.time("study", 3), "8 × `roc_auc_score`", eight, 1)
     every = _areas_seconds(bench.facts, scores.values(), 1)
-    faster("`recommendation`", bench.time("recommendation", 3), f"{len(scores)} × `roc_auc_score`", every, 10)
+    faster("`recommendation`", bench.time("recommendation"), f"{len(scores)} × `roc_auc_score`", every, 10)
 
 
 def stored_score(bench):

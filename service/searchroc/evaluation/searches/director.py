@@ -40,9 +40,9 @@ FEWEST_SEARCHES = 5
 _FIXES, _CONSIDERED, _LONGEST_WORDING = 3, 200, 80
 _WELL_FOUND, _OFTEN_EMPTY = 0.9, 0.25
 _CURES = {
-    "missed": "The catalogue has a record with those words. Check which fields the engine searches, and its filters.",
+    "missed": "A record has all or most of those words. Check which fields the engine searches, and how strictly.",
     "misspelt": "The catalogue has “{}”. Let the engine correct the spelling, or add a synonym.",
-    "not_in_catalogue": "No record has those words. Consider a purchase, a synonym or a link to another service.",
+    "not_in_catalogue": "No record comes near. Consider a purchase, a synonym or a link to another service.",
     None: "Check whether it needs a synonym, a link to another service, or a purchase.",
 }
 _CRITICAL = critical_value(0.95)
