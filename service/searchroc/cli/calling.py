@@ -3,39 +3,39 @@
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
+from functools import wraps
+from typing import Any, Literal, TypeAlias, TypeVar, get_args, get_origin
 
 import click
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
+import searchroc
 from searchroc.cli.printing import fault_with_flags, with_flags
 from searchroc.schemas.base import plain_types
 
-if TYPE_CHECKING:
-    from searchroc.client import Client, ClientError
+Client: TypeAlias = "searchroc.Client"  # named in quotes, since loading it would slow --help
+Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Any], Any]
 
 UNKNOWN = 3
 """The exit status by which a monitoring plugin says that it could not tell."""
 
 
 @contextmanager
-def connected(options: dict[str, Any]) -> Iterator["Client"]:
-    """Takes the service's flags out of `options`, which leaves the route's parameters."""
-    from searchroc.client import Client, ClientError
-
-    url, key, timeout = options.pop("url"), options.pop("key"), options.pop("timeout")
+def connected(url: str | None, key: str | None, timeout: int) -> Iterator[Client]:
+    """Its failures become sentences that name the command's flags."""
     if url == "":  # an unset shell variable must not send the data to the default service
         raise click.ClickException("--url is empty; give the service's address")
     try:
-        with Client(url, key, timeout=timeout, import_timeout=timeout) as client:
+        with searchroc.Client(url, key, timeout=timeout, import_timeout=timeout) as client:
             yield client
-    except ClientError as error:
+    except searchroc.ClientError as error:
         raise click.ClickException(_sentence(error, has_key=bool(key))) from error
     except UnicodeEncodeError as error:
         raise click.ClickException("an argument is not valid text; check the terminal's encoding") from error
 
 
-def _sentence(error: "ClientError", has_key: bool) -> str:
+def _sentence(error: "searchroc.ClientError", has_key: bool) -> str:
     if error.code == "unauthenticated":
         return f"{error.detail if has_key else 'this needs a key'}; give one with --key or SEARCHROC_KEY"
     if error.code == "internal_error":
@@ -43,10 +43,6 @@ def _sentence(error: "ClientError", has_key: bool) -> str:
     if error.faults and all(fault.line is None for fault in error.faults):  # in the flags, not in a file
         return "; ".join(fault_with_flags(fault).rstrip(".") for fault in error.faults[:3])
     return with_flags(error.detail)
-
-
-Command = TypeVar("Command", bound=Callable[..., Any])
-Decorator = Callable[[Any], Any]
 
 
 def together(*options: Decorator) -> Callable[[Command], Command]:
@@ -58,7 +54,23 @@ def together(*options: Decorator) -> Callable[[Command], Command]:
     return decorate
 
 
-def service(default_timeout: int) -> Callable[[Command], Command]:
+def service(default_timeout: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Adds the service's flags, and passes the command a client in their place, as its first argument."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @service_flags(default_timeout)
+        @wraps(command)
+        def with_client(url: str | None, key: str | None, timeout: int, **options: Any) -> None:
+            with connected(url, key, timeout) as client:
+                command(client, **options)
+
+        return with_client
+
+    return decorate
+
+
+def service_flags(default_timeout: int) -> Callable[[Command], Command]:
+    """Those of `connected`, for a command that connects anew after each long wait for an engine."""
     return together(
         click.option("--url", metavar="URL", help="The service.  [default: http://127.0.0.1:8000; env: SEARCHROC_URL]"),
         click.option("--key", metavar="KEY", envvar="SEARCHROC_KEY", help="An API key.  [env: SEARCHROC_KEY]"),
@@ -84,6 +96,14 @@ def of(model: type[BaseModel], *, without: Container[str] = ()) -> Callable[[Com
 def those_of(model: type[BaseModel], options: dict[str, Any]) -> dict[str, Any]:
     """For a command that calls several routes: the options that this one takes."""
     return {name: value for name, value in options.items() if name in model.model_fields}
+
+
+def valid_text(label: str, text: str, kind: Any) -> str:
+    """For a text that reaches an engine before the service could refuse it."""
+    try:
+        return TypeAdapter[str](kind).validate_python(text)
+    except ValidationError as error:
+        raise click.UsageError(f"{label}: {error.errors()[0]['msg']}") from None
 
 
 def _help(name: str, model: type[BaseModel]) -> str:

@@ -10,7 +10,7 @@ from click.exceptions import Exit
 from pydantic import BaseModel
 
 from searchroc.cli import calling
-from searchroc.cli.calling import UNKNOWN, connected
+from searchroc.cli.calling import UNKNOWN, Client
 from searchroc.cli.printing import say, say_json
 from searchroc.errors import SearchrocError
 from searchroc.schemas.monitoring import Check
@@ -55,7 +55,7 @@ class Plugin(click.Command):
 @click.option("--quiet", is_flag=True, help="Print nothing when all is well, so that cron sends no mail.")
 @calling.as_json
 @calling.service(default_timeout=30)
-def check(collection: str, query_set: str | None, quiet: bool, as_json: bool, **options: Any) -> None:
+def check(client: Client, collection: str, query_set: str | None, quiet: bool, as_json: bool, **options: Any) -> None:
     """Tell whether search got worse.
 
     It compares readers' answers of the last 7 days with those of the 90 days before.
@@ -68,19 +68,18 @@ def check(collection: str, query_set: str | None, quiet: bool, as_json: bool, **
     """
     from searchroc.outgoing_http import within
 
-    timeout = options["timeout"]
-    with connected(options) as client:
-        ask: Callable[[], Check | RunCheck]
-        if query_set is None:
-            ask = partial(client.check, collection, **_only(CheckParams, options, "needs --query-set"))
-        else:
-            params = _only(RunCheckParams, options, "is about readers' reports, not --query-set")
-            ask = partial(client.check_runs, collection, query_set, **params)
-        try:
-            # With its retries, since a monitor takes a late plugin for a fault.
-            answer = cast(Check | RunCheck, within(timeout, ask))
-        except TimeoutError:
-            raise click.ClickException(f"{client.url} did not answer within {timeout} s (--timeout)") from None
+    timeout = click.get_current_context().params["timeout"]
+    ask: Callable[[], Check | RunCheck]
+    if query_set is None:
+        ask = partial(client.check, collection, **_only(CheckParams, options, "needs --query-set"))
+    else:
+        params = _only(RunCheckParams, options, "is about readers' reports, not --query-set")
+        ask = partial(client.check_runs, collection, query_set, **params)
+    try:
+        # With its retries, since a monitor takes a late plugin for a fault.
+        answer = cast(Check | RunCheck, within(timeout, ask))
+    except TimeoutError:
+        raise click.ClickException(f"{client.url} did not answer within {timeout} s (--timeout)") from None
     if not (quiet and EXIT_STATUS[answer.status] == 0):
         if as_json:
             say_json(answer)

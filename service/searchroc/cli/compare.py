@@ -12,7 +12,7 @@ import click
 from click.exceptions import Exit
 
 from searchroc.cli import calling
-from searchroc.cli.calling import UNKNOWN, connected
+from searchroc.cli.calling import UNKNOWN, Client
 from searchroc.cli.check import Plugin
 from searchroc.cli.loading import file_errors
 from searchroc.cli.printing import say, say_json, say_notes
@@ -32,13 +32,12 @@ _LISTED = 5
 @calling.of(RunComparisonParams, without=("baseline", "candidate"))
 @calling.as_json
 @calling.service(default_timeout=120)
-def compare(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
+def compare(client: Client, collection: str, query_set: str, as_json: bool, **options: Any) -> None:
     """Tell whether CANDIDATE is better than BASELINE. Each is an engine, for its latest run, or a run's id.
 
     Exits with 0 for better or no clear difference, 2 for worse, and 3 if it cannot tell, or for a mistake.
     """
-    with connected(options) as client:
-        answer = client.compare_runs(collection, query_set, **options)
+    answer = client.compare_runs(collection, query_set, **options)
     if as_json:
         say_json(answer)
     else:
@@ -92,20 +91,19 @@ def _pinned(collection: str, query_set: str, runs: list[RunSummary], k: int) -> 
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A new file; else the screen.")
 @calling.of(QueueParams, without=("baseline", "candidate", "format"))
 @calling.service(default_timeout=120)
-def to_judge(collection: str, query_set: str, output: Path | None, **options: Any) -> None:
+def to_judge(client: Client, collection: str, query_set: str, output: Path | None, **options: Any) -> None:
     """Write the results that wait for a judge as a CSV sheet.
 
     Name one run, or two for the sample that compares them. Each is an engine, for its latest run, or a run's id.
 
     Fill in its grades, from 0 (useless) to 3 (just right), and import it with `searchroc import`.
     """
-    with connected(options) as client:
-        # Without the judge's name, so that this look holds no query.
-        looking: dict[str, Any] = options | {"judge": None, "limit": 1}
-        queue = client.to_judge(collection, query_set, **looking)
-        runs = {side: run for side, run in (("baseline", queue.baseline), ("candidate", queue.candidate)) if run}
-        options.update({side: run.reference for side, run in runs.items()})
-        sheet = client.to_judge_csv(collection, query_set, **options)
+    # Without the judge's name, so that this look holds no query.
+    looking: dict[str, Any] = options | {"judge": None, "limit": 1}
+    queue = client.to_judge(collection, query_set, **looking)
+    runs = {side: run for side, run in (("baseline", queue.baseline), ("candidate", queue.candidate)) if run}
+    options.update({side: run.reference for side, run in runs.items()})
+    sheet = client.to_judge_csv(collection, query_set, **options)
     for line in _about_runs(list(runs.values()), queue.change, queue.k) if queue.comparison else ():
         say(line, err=output is None)
     if output is None:

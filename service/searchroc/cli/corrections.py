@@ -5,13 +5,9 @@ from typing import Any
 import click
 
 from searchroc.cli import calling
-from searchroc.cli.calling import connected
-from searchroc.cli.printing import say, say_json, say_notes, say_table
-from searchroc.schemas.files import (
-    IMPORTED,
-    Import,
-    UndoParams,
-)
+from searchroc.cli.calling import Client
+from searchroc.cli.printing import exit_if_json, say, say_notes, say_table
+from searchroc.schemas.files import IMPORTED, Import, UndoParams
 from searchroc.schemas.reports import Erasure, PageParams, ReportPageParams, StoredReport
 from searchroc.wording import counted, erased_text
 
@@ -23,13 +19,11 @@ _WIDEST_CELL = 40
 @calling.of(PageParams)
 @calling.as_json
 @calling.service(default_timeout=60)
-def list_imports(collection: str, as_json: bool, **options: Any) -> None:
+def list_imports(client: Client, collection: str, as_json: bool, **options: Any) -> None:
     """List the imports, the latest first."""
-    with connected(options) as client:
-        page = client.list_imports(collection, **options)
-    if as_json:
-        say_json(page)
-    elif page.items:
+    page = client.list_imports(collection, **options)
+    exit_if_json(as_json, page)
+    if page.items:
         header = ("id", "time (UTC)", "kind", "created", "replaced", "removed", "undo", "key", "label")
         say_table([header, *map(_import_row, page.items)], right=(0, 3, 4, 5))
         _say_next(page.next)
@@ -43,16 +37,13 @@ def list_imports(collection: str, as_json: bool, **options: Any) -> None:
 @calling.of(UndoParams)
 @calling.as_json
 @calling.service(default_timeout=3600)
-def undo(collection: str, import_id: int, as_json: bool, **options: Any) -> None:
+def undo(client: Client, collection: str, import_id: int, as_json: bool, **options: Any) -> None:
     """Take an import back.
 
     It removes what the import created and restores what it replaced, all or nothing. `searchroc imports` gives the ids.
     """
-    with connected(options) as client:
-        undone = client.undo_import(collection, import_id, **options)
-    if as_json:
-        say_json(undone)
-        return
+    undone = client.undo_import(collection, import_id, **options)
+    exit_if_json(as_json, undone)
     counts = f"{counted(undone.removed, *IMPORTED[undone.kind])} removed, {undone.restored:,} restored"
     if undone.rescored:
         counts += f", {counted(undone.rescored, 'report')} scored again or pending again"
@@ -65,16 +56,14 @@ def undo(collection: str, import_id: int, as_json: bool, **options: Any) -> None
 @calling.of(ReportPageParams)
 @calling.as_json
 @calling.service(default_timeout=60)
-def list_reports(collection: str, as_json: bool, **options: Any) -> None:
+def list_reports(client: Client, collection: str, as_json: bool, **options: Any) -> None:
     """List reports, in order of arrival.
 
     Only those that meet every filter are listed.
     """
-    with connected(options) as client:
-        page = client.list_reports(collection, **options)
-    if as_json:
-        say_json(page)
-    elif page.items:
+    page = client.list_reports(collection, **options)
+    exit_if_json(as_json, page)
+    if page.items:
         header = ("time (UTC)", "answer", "query", "document", "engine", "reporter", "key", "id")
         say_table([header, *map(_report_row, page.items)])
         _say_next(page.next)
@@ -87,18 +76,15 @@ def list_reports(collection: str, as_json: bool, **options: Any) -> None:
 @calling.of(Erasure)
 @calling.as_json
 @calling.service(default_timeout=3600)
-def erase(collection: str, as_json: bool, **options: Any) -> None:
+def erase(client: Client, collection: str, as_json: bool, **options: Any) -> None:
     """Erase the reports that meet every filter.
 
     With only --query, that wording also leaves counted searches, query sets and their runs.
 
     This cannot be undone. Try it with --dry-run first; `searchroc export` with the same filters keeps a copy.
     """
-    with connected(options) as client:
-        answer = client.erase_reports(collection, **options)
-    if as_json:
-        say_json(answer)
-        return
+    answer = client.erase_reports(collection, **options)
+    exit_if_json(as_json, answer)
     erased = erased_text(answer)
     say(f"Dry run, nothing changed: {erased} would be erased." if answer.dry_run else f"Erased {erased}.")
 

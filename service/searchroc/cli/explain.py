@@ -5,15 +5,14 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
-from pydantic import TypeAdapter, ValidationError
 
 from searchroc import limits
 from searchroc.cli import calling
-from searchroc.cli.calling import connected
-from searchroc.cli.printing import say, say_json, say_notes, say_table
+from searchroc.cli.calling import Client
+from searchroc.cli.printing import exit_if_json, say, say_notes, say_table
 from searchroc.cli.run import NO_EXPLANATION, engine_file_argument, set_option
 from searchroc.schemas.base import Note, Output
 from searchroc.schemas.documents import Diagnosis, RecordMatch
@@ -69,13 +68,13 @@ class Explained(Output):
 @calling.as_json
 @calling.service(default_timeout=120)
 def explain(
+    client: Client,
     collection: str,
     engine_file: Path,
     query: str,
     record: str | None,
     changes: dict[str, str],
     as_json: bool,
-    **options: Any,
 ) -> None:
     """Show why a query's results rank as they do.
 
@@ -86,12 +85,9 @@ def explain(
     from searchroc.engines.engine import load_engine
     from searchroc.engines.transport import Transport
 
-    try:
-        query = TypeAdapter[str](QueryText).validate_python(query)
-    except ValidationError as error:
-        raise click.UsageError(f"QUERY: {error.errors()[0]['msg']}") from None
+    query = calling.valid_text("QUERY", query, QueryText)
     engine = load_engine(engine_file, changes)
-    with connected(options) as client, closing(Transport(engine)) as transport:
+    with closing(Transport(engine)) as transport:
         matches = client.matches(collection, query, id=record)
         try:
             answer = _ask(engine, transport, query, record)
@@ -101,10 +97,8 @@ def explain(
         answer.diagnosis = None if answer.looked_at else matches.diagnosis
         for result in [answer.record] if answer.record else answer.results:
             result.catalogue = next(iter(client.matches(collection, query, id=result.id).items), None)
-    if as_json:
-        say_json(answer)
-    else:
-        _show(answer)
+    exit_if_json(as_json, answer)
+    _show(answer)
 
 
 def _ask(engine: "Engine", transport: "Transport", query: str, record: str | None) -> Explained:

@@ -11,15 +11,11 @@ import click
 
 from searchroc import limits
 from searchroc.cli import calling
-from searchroc.cli.calling import connected
-from searchroc.cli.printing import fault_with_flags, progress_bar, say, say_json, say_notes
+from searchroc.cli.calling import Client
+from searchroc.cli.printing import exit_if_json, fault_with_flags, progress_bar, say, say_notes
 from searchroc.errors import Fault
 from searchroc.schemas.collections import NewCollection, ReanalysisOptions
-from searchroc.schemas.files import (
-    DocumentImportOptions,
-    ImportSummary,
-    ReportImportOptions,
-)
+from searchroc.schemas.files import DocumentImportOptions, ImportSummary, ReportImportOptions
 from searchroc.schemas.reports import ReportFilters
 from searchroc.wording import counted
 
@@ -34,15 +30,12 @@ FILE_OR_STDIN = click.Path(exists=True, dir_okay=False, allow_dash=True)
 @click.option("--vocabulary", type=FILE, help="A fixed list of descriptors: UTF-8, one on each line.")
 @calling.as_json
 @calling.service(default_timeout=60)
-def create(name: str, vocabulary: str | None, as_json: bool, **options: Any) -> None:
+def create(client: Client, name: str, vocabulary: str | None, as_json: bool, **options: Any) -> None:
     """Create a collection."""
     terms = None if vocabulary is None else _terms(vocabulary)
-    with connected(options) as client:
-        made = client.create_collection(name, vocabulary=terms, **options)
-    if as_json:
-        say_json(made)
-    else:
-        say(f"Created {made.name}: analyzer {made.analyzer}, measure {made.measure}, threshold {made.threshold}.")
+    made = client.create_collection(name, vocabulary=terms, **options)
+    exit_if_json(as_json, made)
+    say(f"Created {made.name}: analyzer {made.analyzer}, measure {made.measure}, threshold {made.threshold}.")
 
 
 @click.command("import")
@@ -53,13 +46,13 @@ def create(name: str, vocabulary: str | None, as_json: bool, **options: Any) -> 
 @click.option("--run", type=FILE, help="TREC: an engine's results.")
 @calling.as_json
 @calling.service(default_timeout=3600)
-def import_reports(collection: str, file: str, as_json: bool, **options: Any) -> None:
+def import_reports(client: Client, collection: str, file: str, as_json: bool, **options: Any) -> None:
     """Import readers' answers or staff judgements.
 
     FILE holds a table, JSON or TREC qrels; - is standard input. It is all or nothing, importing a file again adds
     nothing, and `searchroc undo` takes an import back.
     """
-    with connected(options) as client, file_errors("read"), progress_bar("Sending", "Importing") as progress:
+    with file_errors("read"), progress_bar("Sending", "Importing") as progress:
         summary = client.import_reports(collection, source(file), progress=progress, **options)
     _show_import(summary, collection, "report", as_json)
 
@@ -70,13 +63,13 @@ def import_reports(collection: str, file: str, as_json: bool, **options: Any) ->
 @calling.of(DocumentImportOptions)
 @calling.as_json
 @calling.service(default_timeout=3600)
-def import_documents(collection: str, file: str, as_json: bool, **options: Any) -> None:
+def import_documents(client: Client, collection: str, file: str, as_json: bool, **options: Any) -> None:
     """Import the catalogue.
 
     FILE holds MARC, Dublin Core, a table or JSON; - is standard input. It is all or nothing. Reports that waited for
     these documents are scored; others do not change.
     """
-    with connected(options) as client, file_errors("read"), progress_bar("Sending", "Importing") as progress:
+    with file_errors("read"), progress_bar("Sending", "Importing") as progress:
         summary = client.import_documents(collection, source(file), progress=progress, **options)
     _show_import(summary, collection, "document", as_json)
 
@@ -87,7 +80,7 @@ def import_documents(collection: str, file: str, as_json: bool, **options: Any) 
 @click.option("--format", metavar="jsonl|csv|trec", help="[default: csv for .csv, trec for .qrels, else jsonl]")
 @calling.of(ReportFilters)
 @calling.service(default_timeout=600)
-def export(collection: str, file: str, format: str | None, **options: Any) -> None:
+def export(client: Client, collection: str, file: str, format: str | None, **options: Any) -> None:
     """Export reports to FILE, or to a pipe.
 
     Without a filter it is every report. FILE gets the whole export, or stays as it was.
@@ -97,12 +90,7 @@ def export(collection: str, file: str, format: str | None, **options: Any) -> No
     if Path(file).suffix.lower() in (".xlsx", ".xls", ".gz", ".zip"):
         raise click.UsageError(f"an export is plain text, so {file} would not open; end the name with .csv or .jsonl")
     target = "the export" if file == "-" else file
-    with (
-        _unwinding_when_stopped(),
-        connected(options) as client,
-        file_errors("write", target),
-        progress_bar("Receiving") as progress,
-    ):
+    with _unwinding_when_stopped(), file_errors("write", target), progress_bar("Receiving") as progress:
         destination = sys.stdout.buffer if file == "-" else file
         size = client.export_reports(collection, destination, format=format, progress=progress, **options)
     if file != "-" and Path(file).is_file():
@@ -143,9 +131,7 @@ def file_errors(verb: str, file: str | None = None) -> Iterator[None]:
 
 
 def _show_import(summary: ImportSummary, collection: str, noun: str, as_json: bool) -> None:
-    if as_json:
-        say_json(summary)
-        return
+    exit_if_json(as_json, summary)
     counts = [
         f"{counted(summary.created, noun)} created",
         f"{summary.replaced:,} replaced",
@@ -176,17 +162,15 @@ def show_import(summary: ImportSummary, collection: str, counts: str) -> None:
 @calling.of(ReanalysisOptions)
 @calling.as_json
 @calling.service(default_timeout=3600)
-def reanalyze(collection: str, as_json: bool, **options: Any) -> None:
+def reanalyze(client: Client, collection: str, as_json: bool, **options: Any) -> None:
     """Split the stored reports into words with another analyzer.
 
     It is all or nothing. Figures can move, so ask for a new recommendation afterwards.
     """
-    with connected(options) as client:
-        done = client.reanalyze(collection, **options)
+    done = client.reanalyze(collection, **options)
+    exit_if_json(as_json, done)
     reports = counted(done.changed, "report")
-    if as_json:
-        say_json(done)
-    elif done.dry_run:
+    if done.dry_run:
         say(f"Dry run, nothing changed: {done.analyzer} would give {reports} other descriptors.")
     else:
         say(f"The analyzer is {done.analyzer}. It gave {reports} other descriptors.")

@@ -34,6 +34,13 @@ def say_json(value: object) -> None:
     click.echo(json.dumps(to_jsonable_python(value), indent=2))
 
 
+def exit_if_json(as_json: bool, answer: object) -> None:
+    """With --json the answer is all that a command prints."""
+    if as_json:
+        say_json(answer)
+        raise click.exceptions.Exit
+
+
 def say_table(rows: Sequence[Sequence[str]], *, right: Container[int] = ()) -> None:
     """`right` holds the positions of the columns that align to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

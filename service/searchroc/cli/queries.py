@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from searchroc.cli import calling
-from searchroc.cli.calling import connected
+from searchroc.cli.calling import Client
 from searchroc.cli.loading import FILE_OR_STDIN, file_errors, source
-from searchroc.cli.printing import fault_with_flags, progress_bar, say, say_json, say_notes
+from searchroc.cli.printing import exit_if_json, fault_with_flags, progress_bar, say, say_notes
 from searchroc.errors import Fault
 from searchroc.schemas.problems import FaultOut
 from searchroc.schemas.query_sets import KnownItemOptions, MadeQuerySet, QueryImportOptions, SetQuery
@@ -27,13 +27,13 @@ def queries() -> None:
 @calling.of(QueryImportOptions)
 @calling.as_json
 @calling.service(default_timeout=3600)
-def import_queries(collection: str, query_set: str, file: str, as_json: bool, **options: Any) -> None:
+def import_queries(client: Client, collection: str, query_set: str, file: str, as_json: bool, **options: Any) -> None:
     """Make a query set from a search log or a list.
 
     FILE is a server log, a plain list, TREC topics, or a table of queries and counts, such as the site-search report of
     Matomo or Google Analytics; - is standard input. Equal wordings merge.
     """
-    with connected(options) as client, file_errors("read"), progress_bar("Sending", "Importing") as progress:
+    with file_errors("read"), progress_bar("Sending", "Importing") as progress:
         made = client.import_queries(collection, query_set, source(file), progress=progress, **options)
     steps = {
         "merged with an equal one": made.merged,
@@ -52,13 +52,12 @@ def import_queries(collection: str, query_set: str, file: str, as_json: bool, **
 @calling.of(FromSearchesOptions)
 @calling.as_json
 @calling.service(default_timeout=3600)
-def from_searches(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
+def from_searches(client: Client, collection: str, query_set: str, as_json: bool, **options: Any) -> None:
     """Make a query set from the stored searches.
 
     They are those of `searchroc searches import`, and those that the catalogue sent; all, unless a period is given.
     """
-    with connected(options) as client:
-        made = client.queries_from_searches(collection, query_set, **options)
+    made = client.queries_from_searches(collection, query_set, **options)
     _show_made(made, collection, "The most asked:", as_json)
 
 
@@ -67,14 +66,13 @@ def from_searches(collection: str, query_set: str, as_json: bool, **options: Any
 @calling.of(KnownItemOptions)
 @calling.as_json
 @calling.service(default_timeout=3600)
-def known_items(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
+def known_items(client: Client, collection: str, query_set: str, as_json: bool, **options: Any) -> None:
     """Make a query set from the catalogue; it needs no judge.
 
     It asks for sampled records as a reader would: by title, without accents, by short title, by author and title,
     by ISBN, and with a typo. The same catalogue gives the same queries.
     """
-    with connected(options) as client:
-        made = client.make_known_items(collection, query_set, **options)
+    made = client.make_known_items(collection, query_set, **options)
     kinds = ", ".join(f"{number:,} {kind}" for kind, number in made.kinds.items())
     _show_made(made, collection, f"By kind: {kinds}.", as_json)
 
@@ -83,13 +81,10 @@ def known_items(collection: str, query_set: str, as_json: bool, **options: Any) 
 @click.argument("collection")
 @calling.as_json
 @calling.service(default_timeout=60)
-def list_sets(collection: str, as_json: bool, **options: Any) -> None:
+def list_sets(client: Client, collection: str, as_json: bool) -> None:
     """List a collection's query sets."""
-    with connected(options) as client:
-        found = client.list_query_sets(collection)
-    if as_json:
-        say_json(found)
-        return
+    found = client.list_query_sets(collection)
+    exit_if_json(as_json, found)
     if not found.items:
         say(f"{collection} has no query sets. Make one with `searchroc queries known-items` or `import`.")
     for each in found.items:
@@ -102,13 +97,10 @@ def list_sets(collection: str, as_json: bool, **options: Any) -> None:
 @calling.set_arguments
 @calling.as_json
 @calling.service(default_timeout=60)
-def show(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
+def show(client: Client, collection: str, query_set: str, as_json: bool) -> None:
     """Print a set's queries, in its shuffled order."""
-    with connected(options) as client:
-        found = client.get_query_set(collection, query_set)
-    if as_json:
-        say_json(found)
-        return
+    found = client.get_query_set(collection, query_set)
+    exit_if_json(as_json, found)
     for query in found.queries:
         say(_line(query))
 
@@ -119,10 +111,9 @@ def show(collection: str, query_set: str, as_json: bool, **options: Any) -> None
 @click.option("--query-id", metavar="ID", help="Name the query by its id.")
 @click.option("--undo", is_flag=True, help="Bring the query back to be judged.")
 @calling.service(default_timeout=60)
-def skip(collection: str, query_set: str, query: str | None, undo: bool, **options: Any) -> None:
+def skip(client: Client, collection: str, query_set: str, query: str | None, undo: bool, **options: Any) -> None:
     """Mark a query that cannot be judged, so that comparisons pass over it."""
-    with connected(options) as client:
-        marked = client.skip_query(collection, query_set, query, skipped=not undo, **options)
+    marked = client.skip_query(collection, query_set, query, skipped=not undo, **options)
     say(f"{marked.query!r} {'is skipped' if marked.skipped else 'is to be judged again'}.")
 
 
@@ -130,13 +121,12 @@ def skip(collection: str, query_set: str, query: str | None, undo: bool, **optio
 @calling.set_arguments
 @click.option("--with-runs", is_flag=True, help="Delete the set even though it has runs, and them too.")
 @calling.service(default_timeout=600)
-def delete_set(collection: str, query_set: str, with_runs: bool, **options: Any) -> None:
+def delete_set(client: Client, collection: str, query_set: str, with_runs: bool) -> None:
     """Delete a query set. Judgements stay."""
-    with connected(options) as client:
-        runs = len(client.list_runs(collection, query_set).items)
-        if runs and not with_runs:
-            raise click.ClickException(f"{query_set} has {counted(runs, 'run')}; add --with-runs to delete those too")
-        client.delete_query_set(collection, query_set)
+    runs = len(client.list_runs(collection, query_set).items)
+    if runs and not with_runs:
+        raise click.ClickException(f"{query_set} has {counted(runs, 'run')}; add --with-runs to delete those too")
+    client.delete_query_set(collection, query_set)
     say(f"Deleted {query_set}{' and its ' + counted(runs, 'run') if runs else ''}.")
 
 
@@ -157,9 +147,7 @@ def _line(query: SetQuery) -> str:
 
 
 def _show_made(made: MadeQuerySet, collection: str, detail: str, as_json: bool, bad: Iterable[FaultOut] = ()) -> None:
-    if as_json:
-        say_json(made)
-        return
+    exit_if_json(as_json, made)
     verb = "Dry run, nothing stored: the query set" if made.dry_run else "The query set"
     holds = "would hold" if made.dry_run else "holds"
     instead = ", in place of its earlier ones" if made.replaced else ""

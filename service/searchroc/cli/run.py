@@ -16,13 +16,12 @@ from typing import IO, TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 import click
-from pydantic import TypeAdapter, ValidationError
 
 from searchroc import limits
 from searchroc.cli import calling
 from searchroc.cli.calling import connected
 from searchroc.cli.loading import file_errors
-from searchroc.cli.printing import say, say_json, say_notes
+from searchroc.cli.printing import exit_if_json, say, say_json, say_notes
 from searchroc.errors import TryLater
 from searchroc.schemas.base import EngineName, Note
 from searchroc.schemas.query_sets import SetQuery
@@ -139,14 +138,7 @@ def trial_name(name: str | None, live: str) -> str:
     """For an engine whose values are not those of its file."""
     if not name or name.strip().casefold() == live.strip().casefold():
         raise click.UsageError(f"give --name another name than {live!r}, so that a trial is not stored as that engine")
-    return _engine_name(name)
-
-
-def _engine_name(name: str) -> str:
-    try:
-        return TypeAdapter[str](EngineName).validate_python(name)
-    except ValidationError as error:
-        raise click.UsageError(f"--name: {error.errors()[0]['msg']}") from None
+    return calling.valid_text("--name", name, EngineName)
 
 
 @click.command()
@@ -165,7 +157,7 @@ def _engine_name(name: str) -> str:
 @click.option("--explain", is_flag=True, help="Also store why the top results scored so. Each query is asked twice.")
 @click.option("--dry-run", is_flag=True, help="Show one request and what was read from its answer, and store nothing.")
 @calling.as_json
-@calling.service(default_timeout=600)
+@calling.service_flags(default_timeout=600)
 def run(
     collection: str,
     query_set: str,
@@ -197,8 +189,8 @@ def run(
     if changes and not dry_run:
         name = trial_name(name, engine.name)
     if name is not None:
-        engine = replace(engine, name=_engine_name(name))
-    with connected(dict(options)) as client:
+        engine = replace(engine, name=calling.valid_text("--name", name, EngineName))
+    with connected(**options) as client:
         queries = client.get_query_set(collection, query_set).queries
         has_runs = bool(client.list_runs(collection, query_set, engine=engine.name).items)
     if dry_run:
@@ -207,9 +199,7 @@ def run(
     stored = store_run(collection, query_set, engine, queries, options, depth=depth, accept=accept, has_runs=has_runs)
     if explain and not engine.explains:
         stored.notes.append(Note(code="not_explained", message=NO_EXPLANATION))
-    if as_json:
-        say_json(stored)
-        return
+    exit_if_json(as_json, stored)
     say_stored(stored)
     _show_figures(collection, str(stored.id), options)
 
@@ -254,7 +244,7 @@ def store_run(
         if findings.outage and not has_runs:
             raise RunAbandoned(f"{findings.outage}. Nothing was stored.")
         second_try = ["searchroc", "runs", "import", collection, query_set, *address]
-        with _kept_on_failure(path, second_try), connected(dict(options)) as client:
+        with _kept_on_failure(path, second_try), connected(**options) as client:
             stored = client.import_run(collection, query_set, path)
     if findings.outage:
         raise OutageStored(
@@ -276,7 +266,7 @@ def say_stored(stored: RunImportSummary) -> None:
 
 def _show_figures(collection: str, run_id: str, options: dict[str, Any]) -> None:
     try:
-        with connected(options) as client:
+        with connected(**options) as client:
             figures = client.run(collection, run_id)
     except click.ClickException as error:
         # The run is stored, so the command has not failed: a script that tried again would store a second.

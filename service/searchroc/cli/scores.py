@@ -3,17 +3,16 @@
 import sys
 from collections.abc import Iterator
 from math import isclose
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from searchroc.cli import calling
-from searchroc.cli.calling import connected
-from searchroc.cli.printing import say, say_json
+from searchroc.cli.calling import Client
+from searchroc.cli.printing import exit_if_json, say
 from searchroc.wording import counted
 
 if TYPE_CHECKING:
-    from searchroc.client import Client
     from searchroc.engines.embedding import Embedder
     from searchroc.schemas.scores import ScoredText
 
@@ -37,7 +36,7 @@ model_option = click.option(
 @click.option("--name", default="semantic", show_default=True, help="Store the scores as the measure score:NAME.")
 @click.option("--replace", is_flag=True, help="If another model made the stored scores, delete them and start again.")
 @calling.service(default_timeout=600)
-def score(collection: str, model: str | None, name: str, replace: bool, **options: Any) -> None:
+def score(client: Client, collection: str, model: str | None, name: str, replace: bool) -> None:
     """Score reports by meaning, with an embedding model.
 
     The model runs here, and only reports without the score are embedded. Stop at any time; the same command goes on.
@@ -45,23 +44,22 @@ def score(collection: str, model: str | None, name: str, replace: bool, **option
     from searchroc.engines.embedding import Embedder
 
     model = model or DEFAULT_MODEL
-    with connected(options) as client:
-        known = client.get_score(collection, name, limit=_REPORTS_RECHECKED).items
-        waiting = client.get_score(collection, name, missing=True, limit=1)
-        client.set_scores(collection, [])  # a key that may not store scores fails before the model is loaded
-        if not known and not waiting.items:
-            say(f"{collection} has no reports to score. Pending reports wait for their documents.")
-            return
-        say(f"Loading {model}", err=True)
-        embedder = Embedder(model)
-        if known and not _made_by(embedder, known):
-            if not replace:
-                raise click.ClickException(
-                    f"the stored score:{name} did not come from this model, and two models' scores cannot be mixed. "
-                    "Give the first model with --model, keep both with --name, or start again with --replace"
-                )
-            client.delete_score(collection, name)
-        scored = _score_missing(client, collection, name, embedder)
+    known = client.get_score(collection, name, limit=_REPORTS_RECHECKED).items
+    waiting = client.get_score(collection, name, missing=True, limit=1)
+    client.set_scores(collection, [])  # a key that may not store scores fails before the model is loaded
+    if not known and not waiting.items:
+        say(f"{collection} has no reports to score. Pending reports wait for their documents.")
+        return
+    say(f"Loading {model}", err=True)
+    embedder = Embedder(model)
+    if known and not _made_by(embedder, known):
+        if not replace:
+            raise click.ClickException(
+                f"the stored score:{name} did not come from this model, and two models' scores cannot be mixed. "
+                "Give the first model with --model, keep both with --name, or start again with --replace"
+            )
+        client.delete_score(collection, name)
+    scored = _score_missing(client, collection, name, embedder)
     say(f"Stored score:{name} for {counted(scored, 'report')}." if scored else "No report was left to score.")
     say(f"See how well it does: searchroc summary {collection} --measure score:{name}")
 
@@ -73,7 +71,7 @@ def _made_by(embedder: "Embedder", reports: list["ScoredText"]) -> bool:
     return all(isclose(each.score or 0, again, rel_tol=close, abs_tol=close) for each, again in pairs)
 
 
-def _score_missing(client: "Client", collection: str, name: str, embedder: "Embedder") -> int:
+def _score_missing(client: Client, collection: str, name: str, embedder: "Embedder") -> int:
     from searchroc.engines.embedding import is_text
 
     scored = vectors = tenths = 0
@@ -101,7 +99,7 @@ def _score_missing(client: "Client", collection: str, name: str, embedder: "Embe
     return scored
 
 
-def _unscored(client: "Client", collection: str, name: str) -> Iterator[list["ScoredText"]]:
+def _unscored(client: Client, collection: str, name: str) -> Iterator[list["ScoredText"]]:
     cursor = None
     while True:
         page = client.get_score(collection, name, missing=True, limit=_REPORTS_AT_ONCE, cursor=cursor)
@@ -114,13 +112,10 @@ def _unscored(client: "Client", collection: str, name: str) -> Iterator[list["Sc
 @click.argument("collection")
 @calling.as_json
 @calling.service(default_timeout=60)
-def scores(collection: str, as_json: bool, **options: Any) -> None:
+def scores(client: Client, collection: str, as_json: bool) -> None:
     """List the stored scores that can be used as measures."""
-    with connected(options) as client:
-        answer = client.list_scores(collection)
-    if as_json:
-        say_json(answer)
-        return
+    answer = client.list_scores(collection)
+    exit_if_json(as_json, answer)
     for each in answer.items:
         better = "higher" if each.higher_is_better else "lower"
         say(f"{each.measure}: {each.reports:,} of {counted(answer.reports, 'report')}; {better} is better")

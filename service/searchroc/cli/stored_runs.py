@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from searchroc.cli import calling
-from searchroc.cli.calling import connected
+from searchroc.cli.calling import Client
 from searchroc.cli.loading import FILE_OR_STDIN, file_errors, source
-from searchroc.cli.printing import progress_bar, say, say_json, say_notes
+from searchroc.cli.printing import exit_if_json, progress_bar, say, say_notes
 from searchroc.schemas.runs import RunImportOptions, RunImportSummary, RunListOptions, RunSummary
 from searchroc.wording import counted
 
@@ -25,17 +25,15 @@ def runs() -> None:
 @calling.of(RunImportOptions)
 @calling.as_json
 @calling.service(default_timeout=3600)
-def import_run(collection: str, query_set: str, file: str, as_json: bool, **options: Any) -> None:
+def import_run(client: Client, collection: str, query_set: str, file: str, as_json: bool, **options: Any) -> None:
     """Import a TREC run, or a run saved as JSON.
 
     A TREC run is ranked as trec_eval ranks it, and its topics are the set's query ids. It is all or nothing, and
     adds no report. - is standard input.
     """
-    with connected(options) as client, file_errors("read"), progress_bar("Sending", "Importing") as progress:
+    with file_errors("read"), progress_bar("Sending", "Importing") as progress:
         run = client.import_run(collection, query_set, source(file), progress=progress, **options)
-    if as_json:
-        say_json(run)
-        return
+    exit_if_json(as_json, run)
     say(f"{'Dry run, nothing stored: a run' if run.dry_run else f'Stored the run {run.id}'} of {_facts(run)}.")
     for each in run.preview if run.dry_run else []:
         say(f"  {each.query}: {', '.join(each.documents) or 'nothing'}")
@@ -47,13 +45,10 @@ def import_run(collection: str, query_set: str, file: str, as_json: bool, **opti
 @calling.of(RunListOptions)
 @calling.as_json
 @calling.service(default_timeout=60)
-def list_runs(collection: str, query_set: str, as_json: bool, **options: Any) -> None:
+def list_runs(client: Client, collection: str, query_set: str, as_json: bool, **options: Any) -> None:
     """List a query set's runs, latest first."""
-    with connected(options) as client:
-        found = client.list_runs(collection, query_set, **options)
-    if as_json:
-        say_json(found)
-        return
+    found = client.list_runs(collection, query_set, **options)
+    exit_if_json(as_json, found)
     if not found.items:
         of_engine = f" of {options['engine']}" if options["engine"] else ""
         say(f"{query_set} has no runs{of_engine}. Make one with `searchroc run`.")
@@ -65,29 +60,25 @@ def list_runs(collection: str, query_set: str, as_json: bool, **options: Any) ->
 @_RUN_ARGUMENTS
 @calling.as_json
 @calling.service(default_timeout=60)
-def accept(collection: str, run_id: str, as_json: bool, **options: Any) -> None:
+def accept(client: Client, collection: str, run_id: str, as_json: bool) -> None:
     """Make RUN the one that its engine's later runs are checked against.
 
     RUN is an id, as `searchroc runs list` shows.
     """
-    with connected(options) as client:
-        run = client.accept_run(collection, run_id)
-    if as_json:
-        say_json(run)
-    else:
-        say(f"Runs of {run.engine} on {run.query_set} are checked against {run.id}, of {run.ran_at:%Y-%m-%d}.")
+    run = client.accept_run(collection, run_id)
+    exit_if_json(as_json, run)
+    say(f"Runs of {run.engine} on {run.query_set} are checked against {run.id}, of {run.ran_at:%Y-%m-%d}.")
 
 
 @runs.command("delete")
 @_RUN_ARGUMENTS
 @calling.service(default_timeout=60)
-def delete_run(collection: str, run_id: str, **options: Any) -> None:
+def delete_run(client: Client, collection: str, run_id: str) -> None:
     """Delete a run. Judgements stay.
 
     RUN is an id, as `searchroc runs list` shows.
     """
-    with connected(options) as client:
-        client.delete_run(collection, run_id)
+    client.delete_run(collection, run_id)
     say(f"Deleted {run_id}.")
 
 
@@ -96,10 +87,9 @@ def delete_run(collection: str, run_id: str, **options: Any) -> None:
 @click.argument("engine")
 @click.option("--undo", is_flag=True, help="Bring it back.")
 @calling.service(default_timeout=60)
-def retire(collection: str, engine: str, undo: bool, **options: Any) -> None:
+def retire(client: Client, collection: str, engine: str, undo: bool) -> None:
     """Take an engine out of the overview, /metrics and the alarms. Its runs stay."""
-    with connected(options) as client:
-        done = client.retire_engine(collection, engine, retired=not undo)
+    done = client.retire_engine(collection, engine, retired=not undo)
     say(f"{done.engine} is {'retired' if done.retired else 'watched again'}. It keeps {counted(done.runs, 'run')}.")
 
 

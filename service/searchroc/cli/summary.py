@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from searchroc.cli import calling
-from searchroc.cli.calling import connected
-from searchroc.cli.printing import printable, say, say_json, say_table, with_flags
+from searchroc.cli.calling import Client
+from searchroc.cli.printing import exit_if_json, printable, say, say_table, with_flags
 from searchroc.schemas.analyses import Area, ErrorRates
 from searchroc.schemas.base import Interval
 from searchroc.schemas.decisions import Recommendation
@@ -23,19 +23,17 @@ from searchroc.wording import counted
 @calling.of(RecommendationParams)
 @calling.as_json
 @calling.service(default_timeout=60)
-def summary(collection: str, as_json: bool, **options: Any) -> None:
+def summary(client: Client, collection: str, as_json: bool, **options: Any) -> None:
     """Show how search is doing, what to do next, and advice on measures.
 
     The options concern the measures. With --threshold, it gives the error rates there.
     """
-    with connected(options) as client:
-        area = client.auc(collection, **calling.those_of(AreaParams, options))
-        rates = client.error_rates(collection, **calling.those_of(ErrorRateParams, options))
-        advice = client.recommendation(collection, **options)
-        standing, readers = client.standing(collection), client.check(collection)
-    if as_json:
-        say_json({"standing": standing, "check": readers, "auc": area, "error_rates": rates, "recommendation": advice})
-        return
+    area = client.auc(collection, **calling.those_of(AreaParams, options))
+    rates = client.error_rates(collection, **calling.those_of(ErrorRateParams, options))
+    advice = client.recommendation(collection, **options)
+    standing, readers = client.standing(collection), client.check(collection)
+    whole = {"standing": standing, "check": readers, "auc": area, "error_rates": rates, "recommendation": advice}
+    exit_if_json(as_json, whole)
     _show_standing(standing, readers)
     say()
     if not (area.sample.reports or area.sample.pending):

@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 import click
 
 from searchroc.cli import calling
-from searchroc.cli.calling import connected
+from searchroc.cli.calling import Client, connected
 from searchroc.cli.loading import file_errors
 from searchroc.cli.printing import say, say_table
 from searchroc.cli.run import engine_file_argument, say_stored, store_run, trial_name
@@ -24,7 +24,6 @@ from searchroc.schemas.query_sets import HELD_OUT, SetQuery
 from searchroc.wording import counted, percent
 
 if TYPE_CHECKING:
-    from searchroc.client import Client
     from searchroc.engines.engine_file import Value
     from searchroc.engines.trials import Rankings
     from searchroc.engines.tuning import Catalogue, Tuner
@@ -47,7 +46,7 @@ _NOT_A_LANGUAGE = ("english", "porter", "unicode", "plain", "keyword")
 @click.option("--trials", type=click.IntRange(1, 1_000), default=60, show_default=True, help="Configurations to try.")
 @click.option("--name", default="tuned", show_default=True, help="Of the proposed engine.")
 @model_option
-@calling.service(default_timeout=600)
+@calling.service_flags(default_timeout=600)
 def tune(
     collection: str,
     query_set: str,
@@ -78,7 +77,7 @@ def tune(
     name = trial_name(name, live.name)
     need_extra()
     held_out_set, progress = query_set + HELD_OUT, output.with_name(f"{output.name}.progress")
-    with connected(dict(options)) as client, closing(LiveEngine(written, engine_file)) as engine:
+    with connected(**options) as client, closing(LiveEngine(written, engine_file)) as engine:
         tuned_on, held_out = tuning.split(client.get_query_set(collection, query_set).queries)
         _check_is_free(client, collection, held_out_set, held_out)
         catalogue = tuning.Catalogue(lambda ids: client.look_up_documents(collection, ids).items)
@@ -142,7 +141,7 @@ def _resumable(progress: Path) -> Iterator[None]:
             progress.unlink()
 
 
-def _check_is_free(client: "Client", collection: str, name: str, queries: list[SetQuery]) -> None:
+def _check_is_free(client: Client, collection: str, name: str, queries: list[SetQuery]) -> None:
     def unmarked(some: list[SetQuery]) -> set[str]:
         return {each.model_dump_json(exclude={"skipped"}) for each in some}
 
@@ -153,7 +152,7 @@ def _check_is_free(client: "Client", collection: str, name: str, queries: list[S
         raise InvalidInput(f"the set {name!r} exists, with other queries; delete it, or tune on a set of another name")
 
 
-def _known_items(client: "Client", collection: str, name: str | None) -> list[SetQuery]:
+def _known_items(client: Client, collection: str, name: str | None) -> list[SetQuery]:
     if name is None:
         name = client.make_known_items(collection, _GUARD_SET).name
     if items := [each for each in client.get_query_set(collection, name).queries if each.wanted]:

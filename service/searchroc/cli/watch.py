@@ -41,7 +41,7 @@ _LOOK_SECONDS = 60
     envvar="SEARCHROC_DASHBOARD",
     help="The service's address in links, if people do not reach it at --url.  [env: SEARCHROC_DASHBOARD]",
 )
-@calling.service(default_timeout=600)
+@calling.service_flags(default_timeout=600)
 def watch(
     target: Path, once: bool, test_notification: bool, state: Path, dashboard: str | None, **options: Any
 ) -> None:

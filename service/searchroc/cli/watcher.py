@@ -69,7 +69,7 @@ class Watcher:
 
     def _round(self, now: datetime) -> None:
         table, findings = self.file.table, list[Finding]()
-        with self._failure_as_finding("searchroc", findings), connected(dict(self._options)) as client:
+        with self._failure_as_finding("searchroc", findings), connected(**self._options) as client:
             client.list_query_sets(table.collection)
             dashboard = (self._dashboard or client.url).rstrip("/")
         if not findings:  # otherwise the round stays due, so that a restart of the service costs no night
@@ -90,18 +90,18 @@ class Watcher:
     def _reload(self, catalogue: Path) -> None:
         table = self.file.table
         options: Any = {"remove_missing": True} | table.catalogue_options.model_dump(exclude_unset=True)
-        with connected(dict(self._options)) as client, file_errors("read"):
+        with connected(**self._options) as client, file_errors("read"):
             client.import_documents(table.collection, catalogue, **options)
 
     def _run_and_check(self, query_set: str, dashboard: str) -> Finding:
         collection, engine = self.file.table.collection, self.file.engine
-        with connected(dict(self._options)) as client:
+        with connected(**self._options) as client:
             queries = client.get_query_set(collection, query_set).queries
             earlier = client.list_runs(collection, query_set, engine=engine.name).items
         if not (earlier and earlier[0].retired):
             with suppress(OutageStored):  # the check gives its cause
                 store_run(collection, query_set, engine, queries, self._options, has_runs=bool(earlier), bar=False)
-        with connected(dict(self._options)) as client:
+        with connected(**self._options) as client:
             return Finding.of(client.check_runs(collection, query_set, engine=engine.name), dashboard)
 
     @contextmanager
