@@ -5,7 +5,7 @@ from typing import Unpack
 
 from searchroc.client import options as accepted
 from searchroc.client.connection import Connection, parse
-from searchroc.client.encoding import collection_path, given, item_path, json_body
+from searchroc.client.encoding import collection_path, given, item_path
 from searchroc.schemas.collections import Collection, CollectionList, Reanalysis
 from searchroc.schemas.documents import Candidates, Matches, RecordList, StoredDocument
 from searchroc.schemas.monitoring import Health
@@ -16,7 +16,7 @@ class CollectionCalls(Connection):
     def create_collection(self, name: str, **settings: Unpack[accepted.CollectionSettings]) -> Collection:
         """A collection is one catalogue with its reports."""
         body = {"name": name, **given(settings)}
-        return parse(self._send_json("POST", "/v1/collections", body, repeatable=False), Collection)
+        return parse(self._send("POST", "/v1/collections", body, repeatable=False), Collection)
 
     def list_collections(self) -> CollectionList:
         """Those that the key may read."""
@@ -29,7 +29,7 @@ class CollectionCalls(Connection):
     def update_collection(self, collection: str, **changes: Unpack[accepted.CollectionChanges]) -> Collection:
         """Here None is sent, and clears a setting: `retention_days=None`."""
         path = collection_path(collection)
-        return parse(self._send_json("PATCH", path, changes, repeatable="name" not in changes), Collection)
+        return parse(self._send("PATCH", path, changes, repeatable="name" not in changes), Collection)
 
     def delete_collection(self, collection: str) -> None:
         """With all its reports and documents."""
@@ -37,17 +37,14 @@ class CollectionCalls(Connection):
 
     def reanalyze(self, collection: str, *, analyzer: str | None = None, dry_run: bool | None = None) -> Reanalysis:
         """Applies the newest rules for words, or another analyzer, to every stored report."""
-        body = json_body(given({"analyzer": analyzer, "dry_run": dry_run}))
-        request = self._request(
-            "POST", collection_path(collection, "reanalyze"), content=body, timeout=self._import_timeout
-        )
+        path, body = collection_path(collection, "reanalyze"), given({"analyzer": analyzer, "dry_run": dry_run})
         # A repeat would do no harm, but its count would be wrong.
-        return parse(self._send(request, repeatable=False), Reanalysis)
+        return parse(self._send("POST", path, body, repeatable=False, slow=True), Reanalysis)
 
     def put_document(self, collection: str, id: str, **record: Unpack[accepted.DocumentFields]) -> StoredDocument:
         """Creates or replaces a catalogue record, and scores the reports that waited for it."""
         path, body = item_path(collection, "documents", id), given(record)
-        return parse(self._send_json("PUT", path, body, repeatable=True), StoredDocument)
+        return parse(self._send("PUT", path, body, repeatable=True), StoredDocument)
 
     def get_document(self, collection: str, id: str) -> StoredDocument:
         """With its descriptors."""

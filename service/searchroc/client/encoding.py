@@ -1,6 +1,7 @@
 """Python values as the paths, query strings and bodies of requests."""
 
 import re
+import uuid
 from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any
@@ -15,10 +16,22 @@ _UNITS = {"d": timedelta(days=1), "h": timedelta(hours=1), "m": timedelta(minute
 
 
 def collection_path(collection: str, route: str = "") -> str:
+    return f"/v1/collections/{_slug(collection, 'name a collection')}/{route}".removesuffix("/")
+
+
+def set_path(collection: str, query_set: str, route: str = "") -> str:
+    return collection_path(collection, f"query-sets/{_slug(query_set, 'name a query set')}/{route}")
+
+
+def run_path(collection: str, run_id: str, route: str = "") -> str:
+    return collection_path(collection, f"runs/{_slug(run_id, 'be the id of a run')}/{route}")
+
+
+def _slug(text: str, purpose: str) -> str:
     # The service routes on the decoded path, so even an encoded slash would reach another route.
-    if not re.fullmatch(SLUG, collection):
-        raise ClientError(f"{collection!r} cannot name a collection; use lower-case letters, digits, - and _")
-    return f"/v1/collections/{collection}/{route}".removesuffix("/")
+    if not re.fullmatch(SLUG, text):
+        raise ClientError(f"{text!r} cannot {purpose}; use lower-case letters, digits, - and _")
+    return text
 
 
 def item_path(collection: str, route: str, item_id: str) -> str:
@@ -30,6 +43,11 @@ def item_path(collection: str, route: str, item_id: str) -> str:
 
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
+
+
+def identified(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The id is made before the first attempt, so that the service knows a retry for what it is."""
+    return {"id": str(uuid.uuid4())} | given(fields)
 
 
 def query_string(options: Mapping[str, Any]) -> dict[str, str]:

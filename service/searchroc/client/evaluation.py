@@ -1,17 +1,13 @@
 """Calls that store searches, query sets and runs, and that score, compare and check them."""
 
-import re
-import uuid
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
 from searchroc.client import options as accepted
 from searchroc.client.analyses import AnalysisCalls
 from searchroc.client.connection import parse
-from searchroc.client.encoding import collection_path, given
-from searchroc.client.errors import ClientError
+from searchroc.client.encoding import collection_path, given, identified, run_path, set_path
 from searchroc.client.files import FileCalls, Progress, Source
-from searchroc.schemas.base import SLUG
 from searchroc.schemas.judging import Queue
 from searchroc.schemas.query_sets import (
     MadeQuerySet,
@@ -29,27 +25,13 @@ from searchroc.schemas.searches import SearchImportSummary, SearchReceipt, Searc
 from searchroc.schemas.standing import Standing
 
 
-def set_path(collection: str, query_set: str, route: str = "") -> str:
-    return collection_path(collection, f"query-sets/{_slug(query_set, 'name a query set')}/{route}")
-
-
-def run_path(collection: str, run_id: str, route: str = "") -> str:
-    return collection_path(collection, f"runs/{_slug(run_id, 'be the id of a run')}/{route}")
-
-
-def _slug(text: str, purpose: str) -> str:
-    if not re.fullmatch(SLUG, text):
-        raise ClientError(f"{text!r} cannot {purpose}; use lower-case letters, digits, - and _")
-    return text
-
-
 class EvaluationCalls(FileCalls, AnalysisCalls):
     def put_query_set(
         self, collection: str, query_set: str, queries: Iterable[str | NewQuery | SetQuery | Mapping[str, Any]]
     ) -> QuerySetSummary:
         """Creates or replaces it. A query is its text, or its fields. A set that has runs keeps its queries."""
         body = {"queries": [{"query": each} if isinstance(each, str) else each for each in queries]}
-        return parse(self._send_json("PUT", set_path(collection, query_set), body, repeatable=True), QuerySetSummary)
+        return parse(self._send("PUT", set_path(collection, query_set), body, repeatable=True), QuerySetSummary)
 
     def import_queries(
         self,
@@ -69,8 +51,7 @@ class EvaluationCalls(FileCalls, AnalysisCalls):
     ) -> MadeQuerySet:
         """Makes the set from the catalogue, with queries whose right answers need no judge."""
         path = set_path(collection, query_set, "known-items")
-        request = self._request("POST", path, options, timeout=self._import_timeout)
-        return parse(self._send(request, repeatable=True), MadeQuerySet)
+        return parse(self._send("POST", path, options=options, repeatable=True, slow=True), MadeQuerySet)
 
     def list_query_sets(self, collection: str) -> QuerySetList:
         """By name, without their queries."""
@@ -95,7 +76,7 @@ class EvaluationCalls(FileCalls, AnalysisCalls):
     ) -> SetQuery:
         """Marks a query that a judge cannot make sense of; `skipped=False` undoes that."""
         path, body = set_path(collection, query_set, "skip"), {"query": query, "query_id": query_id, "skipped": skipped}
-        return parse(self._send_json("POST", path, body, repeatable=True), SetQuery)
+        return parse(self._send("POST", path, body, repeatable=True), SetQuery)
 
     def post_run(
         self,
@@ -111,7 +92,7 @@ class EvaluationCalls(FileCalls, AnalysisCalls):
         """Stores what an engine answered. A run too large for one request goes to `import_run`, as JSON."""
         body = given({"id": id, "engine": engine, "ran_at": ran_at, "accept": accept, "results": list(results)})
         path = set_path(collection, query_set, "runs")
-        return parse(self._send_json("POST", path, body, repeatable=False), RunReceipt)
+        return parse(self._send("POST", path, body, repeatable=False), RunReceipt)
 
     def import_run(
         self,
@@ -132,13 +113,12 @@ class EvaluationCalls(FileCalls, AnalysisCalls):
 
     def accept_run(self, collection: str, run_id: str) -> RunSummary:
         """Makes this the run that its engine's later runs are checked against."""
-        request = self._request("POST", run_path(collection, run_id, "accept"))
-        return parse(self._send(request, repeatable=True), RunSummary)
+        return parse(self._send("POST", run_path(collection, run_id, "accept"), repeatable=True), RunSummary)
 
     def retire_engine(self, collection: str, engine: str, *, retired: bool = True) -> Retirement:
         """It keeps its runs, and leaves the overview, the metrics and the alarms; `retired=False` brings it back."""
         path, body = collection_path(collection, "engines/retire"), {"engine": engine, "retired": retired}
-        return parse(self._send_json("POST", path, body, repeatable=True), Retirement)
+        return parse(self._send("POST", path, body, repeatable=True), Retirement)
 
     def delete_run(self, collection: str, run_id: str) -> None:
         """Judgements of its results stay."""
@@ -186,8 +166,8 @@ class EvaluationCalls(FileCalls, AnalysisCalls):
 
     def add_search(self, collection: str, **search: Unpack[accepted.SearchFields]) -> SearchReceipt:
         """Returns once it is on disk. To add a click later, send it again with the receipt's id."""
-        path, body = collection_path(collection, "searches"), {"id": str(uuid.uuid4())} | given(search)
-        return parse(self._send_json("POST", path, body, repeatable=True), SearchReceipt)
+        path, body = collection_path(collection, "searches"), identified(search)
+        return parse(self._send("POST", path, body, repeatable=True), SearchReceipt)
 
     def import_searches(
         self,
@@ -223,5 +203,4 @@ class EvaluationCalls(FileCalls, AnalysisCalls):
     ) -> MadeQuerySet:
         """Makes the set from the stored searches."""
         path = set_path(collection, query_set, "from-searches")
-        request = self._request("POST", path, options, timeout=self._import_timeout)
-        return parse(self._send(request, repeatable=True), MadeQuerySet)
+        return parse(self._send("POST", path, options=options, repeatable=True, slow=True), MadeQuerySet)

@@ -13,7 +13,7 @@ from typing import IO, Any, Unpack
 import httpx
 
 from searchroc.client import options as accepted
-from searchroc.client.connection import Connection, Model, parse
+from searchroc.client.connection import Connection, Model, parse, read_whole
 from searchroc.client.encoding import collection_path, given, item_path
 from searchroc.schemas.files import ImportPage, ImportSummary, Undone
 
@@ -153,8 +153,7 @@ class FileCalls(Connection):
     def undo_import(self, collection: str, id: int, **options: Unpack[accepted.UndoOptions]) -> Undone:
         """Removes what the import created, and restores what it replaced."""
         path = item_path(collection, "imports", str(id))
-        request = self._request("DELETE", path, options, timeout=self._import_timeout)
-        return parse(self._send(request, repeatable=False), Undone)
+        return parse(self._send("DELETE", path, options=options, repeatable=False, slow=True), Undone)
 
     def _upload(
         self,
@@ -173,4 +172,4 @@ class FileCalls(Connection):
             if progress and isinstance(request.stream, httpx.SyncByteStream):
                 request.stream = CountedBody(request.stream, int(request.headers["content-length"]), progress)
             # A repeat would add nothing, but would call the rows that the first attempt stored duplicates.
-            return parse(self._send(request, repeatable=False), model)
+            return parse(self._exchange(request, read_whole, lambda: False), model)

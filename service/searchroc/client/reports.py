@@ -1,6 +1,5 @@
 """Calls on reports and the scores that they carry."""
 
-import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Unpack
@@ -10,7 +9,7 @@ import httpx
 from searchroc import limits
 from searchroc.client import options as accepted
 from searchroc.client.connection import Connection, parse
-from searchroc.client.encoding import as_body, collection_path, given, item_path
+from searchroc.client.encoding import as_body, collection_path, given, identified, item_path
 from searchroc.client.errors import ClientError
 from searchroc.schemas.reports import (
     Acknowledgement,
@@ -28,22 +27,22 @@ from searchroc.schemas.scores import ScoreList, ScorePage, ScoresChanged
 class ReportCalls(Connection):
     def add_report(self, collection: str, **report: Unpack[accepted.ReportFields]) -> Receipt | Acknowledgement:
         """Returns once the report is on disk. A submit key is told the id alone."""
-        body = _identified(report)
+        body = identified(report)
         with _naming_on_failure([body]):
-            return _receipt(self._send_json("POST", collection_path(collection, "reports"), body, repeatable=True))
+            return _receipt(self._send("POST", collection_path(collection, "reports"), body, repeatable=True))
 
     def add_reports(self, collection: str, reports: Iterable[Mapping[str, Any] | Report]) -> BatchReceipt:
         """Up to 10,000, all or none. If an attempt stored them and its answer was lost, they count as duplicates."""
-        path, body = collection_path(collection, "reports/batch"), [_identified(dict(each)) for each in reports]
+        path, body = collection_path(collection, "reports/batch"), [identified(dict(each)) for each in reports]
         with _naming_on_failure(body):
-            return parse(self._send_json("POST", path, body, repeatable=True), BatchReceipt)
+            return parse(self._send("POST", path, body, repeatable=True), BatchReceipt)
 
     def put_report(
         self, collection: str, id: str, *, version: int | None = None, **report: Unpack[accepted.ReportContent]
     ) -> Receipt | Acknowledgement:
         """Creates or replaces a report, unless the stored one has a higher `version`."""
         path = item_path(collection, "reports", id)
-        return _receipt(self._send_json("PUT", path, given(report), repeatable=True, version=version))
+        return _receipt(self._send("PUT", path, given(report), options={"version": version}, repeatable=True))
 
     def get_report(self, collection: str, id: str) -> ReportDetail:
         """With its descriptors, its counts, and its dissimilarity under every measure."""
@@ -70,16 +69,14 @@ class ReportCalls(Connection):
         """Erases the reports that meet every filter, for good. `dry_run=True` only counts them."""
         body = as_body(options)
         # A repeat would do no harm, but its count would be wrong.
-        return parse(self._send_json("POST", collection_path(collection, "erase"), body, repeatable=False), Erased)
+        return parse(self._send("POST", collection_path(collection, "erase"), body, repeatable=False), Erased)
 
     def set_scores(
         self, collection: str, reports: Iterable[Mapping[str, Any]], *, skip_unknown: bool = False
     ) -> ScoresChanged:
         """Up to 10,000 of `{"id": …, "scores": {"NAME": 0.83}}`, all or none."""
         body = {"reports": list(reports), "skip_unknown": skip_unknown}
-        return parse(
-            self._send_json("POST", collection_path(collection, "scores"), body, repeatable=True), ScoresChanged
-        )
+        return parse(self._send("POST", collection_path(collection, "scores"), body, repeatable=True), ScoresChanged)
 
     def list_scores(self, collection: str) -> ScoreList:
         """The stored scores that analyses can use as measures."""
@@ -92,11 +89,6 @@ class ReportCalls(Connection):
     def delete_score(self, collection: str, score: str) -> None:
         """From every report."""
         self._delete(item_path(collection, "scores", score))
-
-
-def _identified(report: Mapping[str, Any]) -> dict[str, Any]:
-    """The id is made before the first attempt, so that the service knows a retry for what it is."""
-    return {"id": str(uuid.uuid4())} | given(report)
 
 
 @contextmanager
