@@ -1,4 +1,4 @@
-"""Makes a page of a collection from one function, and the template that has the page's name."""
+"""Makes a collection's page, or a page that is only a form, from one function and the template of its name."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,11 +9,13 @@ from fastapi import Response
 from searchroc.analyses.cautions.selection import selection_notes
 from searchroc.analyses.selection import Selected, select
 from searchroc.collections import read_collection
+from searchroc.dashboard.forms import Form, option_fields, post
 from searchroc.dashboard.routing import ShowPage, get, render
 from searchroc.dashboard.view import (
     FORM_PAGES,
     Context,
     Filters,
+    Model,
     View,
     filled_in,
     page_path,
@@ -24,24 +26,23 @@ from searchroc.dashboard.view import (
 from searchroc.errors import InvalidInput
 from searchroc.measures import any_measure
 from searchroc.schemas.base import Period, field_names
-from searchroc.web.access import Need
+from searchroc.web.access import DASHBOARD_ROLES, Need
 from searchroc.web.context import RequestContext
 
 Shows = Literal["scores", "reports", "other"]
 
 
 def page(
-    slug: str, options: dict[str, Any], shows: Shows = "scores", need: Need = "view", form_for: str = "read"
+    slug: str, options: dict[str, Any], shows: Shows = "scores"
 ) -> Callable[[Callable[[View], Context]], ShowPage]:
     """`options` are what the address takes besides the selection; see `with_options`.
 
     When the selection has no scored reports, or no reports at all, a page that `shows` them says so instead.
-    A page that is a `form_for` one role is not offered to the others.
     """
-    model, FORM_PAGES[slug] = with_options(Filters, options), form_for
+    model = with_options(Filters, options)
 
     def add(gather: Callable[[View], Context]) -> ShowPage:
-        @get(page_path("{name}", slug), need)
+        @get(page_path("{name}", slug))
         def show(request: RequestContext, name: str) -> Response:
             typed, collection = filled_in(request.query_params), read_collection(request.service, name)
 
@@ -61,6 +62,30 @@ def page(
                         rest = {field: value for field, value in typed.items() if field not in wrong}
                         return shown(rest, 422, complaint=error, entered=typed, ignored=True)
                 raise
+
+        return show
+
+    return add
+
+
+def previewed(
+    slug: str, need: Need, model: type[Model], gather: Callable[[View], Context] = lambda _: {}
+) -> Callable[[Callable[[RequestContext, Form, str, Model], object]], ShowPage]:
+    """A page that is only a form with the model's options, and that is offered only to those who may send it.
+
+    The function stores what was sent, or makes a dry run for the preview, and gives the summary to show.
+    """
+    FORM_PAGES[slug] = DASHBOARD_ROLES[need]
+
+    @page(slug, {}, shows="other")
+    def show(view: View) -> Context:
+        return {"options": option_fields(model)} | gather(view)
+
+    def add(store: Callable[[RequestContext, Form, str, Model], object]) -> ShowPage:
+        @post(page_path("{name}", slug), need, show, heavy=True)
+        def send(request: RequestContext, form: Form, name: str) -> Context:
+            label = {"label": form.label} if "label" in model.model_fields else {}
+            return {"summary": store(request, form, name, form.read(model, dry_run=form.is_preview, **label))}
 
         return show
 

@@ -1,25 +1,20 @@
-"""What readers searched: over time, importing a log, making a query set, and the director's report."""
+"""What readers searched, over time and by wording, and the director's report on it."""
 
 from datetime import date
 from importlib.resources import files
 from itertools import groupby
-from typing import Any
 
 from fastapi import Response
 from starlette.responses import HTMLResponse
 
 from searchroc import limits
-from searchroc.dashboard.forms import Form, option_fields, post
 from searchroc.dashboard.page import page
 from searchroc.dashboard.routing import TEMPLATES, download_headers, get
-from searchroc.dashboard.run_choice import OneSet
 from searchroc.dashboard.view import Context, Model, View, filled_in, page_path, parse
-from searchroc.evaluation.query_imports import queries_from_searches
 from searchroc.evaluation.searches.director import FEWEST_SEARCHES, DirectorReport, Finding, director_report
 from searchroc.evaluation.searches.figures import list_wordings, search_trend, wordings_csv
-from searchroc.evaluation.searches.recording import import_search_file
 from searchroc.schemas.base import Period, field_names
-from searchroc.schemas.searches import FromSearchesOptions, SearchImportOptions, SearchTrendParams, WordingParams
+from searchroc.schemas.searches import SearchTrendParams, WordingParams
 from searchroc.service import Service
 from searchroc.web.context import RequestContext
 from searchroc.web.routing import InQuery, example, guarded_router, needs
@@ -50,29 +45,6 @@ def _asked(request: RequestContext, model: type[Model], **fixed: object) -> Mode
     """A link carries the whole selection, of which a file takes only a part."""
     given = filled_in(request.query_params)
     return parse(model, {key: given[key] for key in field_names(model) if key in given} | fixed)
-
-
-@page("upload-searches", {}, shows="other", form_for="staff")
-def upload_page(_view: View) -> Context:
-    return {"options": option_fields(SearchImportOptions)}
-
-
-@post(page_path("{name}", "upload-searches"), "judge", upload_page, heavy=True)
-def upload_searches(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    options = form.read(SearchImportOptions, dry_run=form.is_preview, label=form.label)
-    clicks = form.file("clicks") if "clicks" in form.files else None
-    return {"summary": import_search_file(request.service, name, options, form.file("file"), clicks, request.caller)}
-
-
-@page("from-searches", {}, shows="other", form_for="staff")
-def set_page(_view: View) -> Context:
-    return {"options": option_fields(FromSearchesOptions)}
-
-
-@post(page_path("{name}", "from-searches"), "judge", set_page, heavy=True)
-def make_set(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    set_name, options = form.read(OneSet).query_set, form.read(FromSearchesOptions, dry_run=form.is_preview)
-    return {"summary": queries_from_searches(request.service, name, set_name, options, request.caller)}
 
 
 @page("director", {}, shows="other")

@@ -1,70 +1,55 @@
-"""The forms that make a query set, and that add a run to one or accept it."""
-
-from typing import Any
+"""The forms that make a query set, add a run to one, accept a run, and retire an engine."""
 
 from fastapi import Response
 
-from searchroc.dashboard.forms import Form, option_fields, post, see_other
-from searchroc.dashboard.page import page
+from searchroc.dashboard.forms import Form, post, see_other
+from searchroc.dashboard.page import previewed
 from searchroc.dashboard.phrases import minute
-from searchroc.dashboard.run_choice import OneRunById, OneSet
+from searchroc.dashboard.run_choice import OneRunById, OneSet, runs_of
 from searchroc.dashboard.view import Context, View, page_path
 from searchroc.evaluation.known_items.making import make_known_items
-from searchroc.evaluation.query_imports import import_query_file
+from searchroc.evaluation.query_imports import import_query_file, queries_from_searches
 from searchroc.evaluation.query_sets import list_query_sets
 from searchroc.evaluation.run_imports import import_run_file
-from searchroc.evaluation.runs import accept_run, list_runs, retire_engine
+from searchroc.evaluation.runs import accept_run, retire_engine
 from searchroc.schemas.base import EngineName, Input
 from searchroc.schemas.query_sets import KnownItemOptions, QueryImportOptions
-from searchroc.schemas.runs import Retire, RunImportOptions, RunListOptions
+from searchroc.schemas.runs import Retire, RunImportOptions
+from searchroc.schemas.searches import FromSearchesOptions
 from searchroc.web.context import RequestContext
 
 _LATEST_RUNS = 20
 
 
-@page("upload-queries", {}, shows="other", form_for="staff")
-def queries_page(_view: View) -> Context:
-    return {"options": option_fields(QueryImportOptions)}
+@previewed("upload-queries", "judge", QueryImportOptions)
+def upload_queries(request: RequestContext, form: Form, name: str, options: QueryImportOptions) -> object:
+    set_name = form.read(OneSet).query_set
+    return import_query_file(request.service, name, set_name, options, form.file("file"), request.caller)
 
 
-@post(page_path("{name}", "upload-queries"), "judge", queries_page, heavy=True)
-def upload_queries(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    set_name, options = (
-        form.read(OneSet).query_set,
-        form.read(QueryImportOptions, dry_run=form.is_preview, label=form.label),
-    )
-    return {"summary": import_query_file(request.service, name, set_name, options, form.file("file"), request.caller)}
+@previewed("from-searches", "judge", FromSearchesOptions)
+def from_searches(request: RequestContext, form: Form, name: str, options: FromSearchesOptions) -> object:
+    return queries_from_searches(request.service, name, form.read(OneSet).query_set, options, request.caller)
 
 
-@page("known-items", {}, shows="other", form_for="staff")
-def known_items_page(_view: View) -> Context:
-    return {"options": option_fields(KnownItemOptions)}
+@previewed("known-items", "judge", KnownItemOptions)
+def known_items(request: RequestContext, form: Form, name: str, options: KnownItemOptions) -> object:
+    return make_known_items(request.service, name, form.read(OneSet).query_set, options, request.caller)
 
 
-@post(page_path("{name}", "known-items"), "judge", known_items_page, heavy=True)
-def known_items(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    set_name, options = form.read(OneSet).query_set, form.read(KnownItemOptions, dry_run=form.is_preview)
-    return {"summary": make_known_items(request.service, name, set_name, options, request.caller)}
-
-
-@page("upload-run", {}, shows="other", form_for="staff")
-def run_page(view: View) -> Context:
+def _sets_and_latest_runs(view: View) -> Context:
     sets = [each.name for each in list_query_sets(view.service, view.name).items]
-    runs = [run for each in sets for run in list_runs(view.service, view.name, each, RunListOptions()).items]
-    runs.sort(key=lambda run: run.ran_at, reverse=True)
-    return {"options": option_fields(RunImportOptions), "query_sets": sets, "runs": runs[:_LATEST_RUNS]}
+    runs = sorted((run for each in sets for run in runs_of(view, each)), key=lambda run: run.ran_at, reverse=True)
+    return {"query_sets": sets, "runs": runs[:_LATEST_RUNS]}
 
 
-@post(page_path("{name}", "upload-run"), "judge", run_page, heavy=True)
-def upload_run(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    set_name, options = (
-        form.read(OneSet).query_set,
-        form.read(RunImportOptions, dry_run=form.is_preview, label=form.label),
-    )
-    return {"summary": import_run_file(request.service, name, set_name, options, form.file("file"), request.caller)}
+@previewed("upload-run", "judge", RunImportOptions, _sets_and_latest_runs)
+def upload_run(request: RequestContext, form: Form, name: str, options: RunImportOptions) -> object:
+    set_name = form.read(OneSet).query_set
+    return import_run_file(request.service, name, set_name, options, form.file("file"), request.caller)
 
 
-@post(page_path("{name}", "accept-run"), "judge", run_page)
+@post(page_path("{name}", "accept-run"), "judge", upload_run)
 def accept(request: RequestContext, form: Form, name: str) -> Response:
     run = accept_run(request.service, name, form.read(OneRunById).run)
     return see_other(None, f"The run of {minute(run.ran_at)} is accepted. “{run.engine}” is checked against it.")
@@ -75,7 +60,7 @@ class _Retiring(Input):
     undo: bool = False
 
 
-@post(page_path("{name}", "retire-engine"), "judge", run_page)
+@post(page_path("{name}", "retire-engine"), "judge", upload_run)
 def retire(request: RequestContext, form: Form, name: str) -> Response:
     asked = form.read(_Retiring)
     retire_engine(request.service, name, Retire(engine=asked.retiring, retired=not asked.undo))

@@ -1,10 +1,11 @@
-"""The forms that take a file, a collection's past imports, and taking one back."""
+"""The forms that import records, judgements and searches; a collection's past imports, and taking one back."""
 
 from typing import Any
 
-from searchroc.dashboard.forms import Form, option_fields, post
-from searchroc.dashboard.page import page
+from searchroc.dashboard.forms import Form, post
+from searchroc.dashboard.page import page, previewed
 from searchroc.dashboard.view import Context, View, page_path
+from searchroc.evaluation.searches.recording import import_search_file
 from searchroc.imports.documents import import_document_file
 from searchroc.imports.reports import import_report_file
 from searchroc.imports.undo import list_imports, undo_import
@@ -12,35 +13,27 @@ from searchroc.limits import UNDO_DAYS
 from searchroc.schemas.base import Input
 from searchroc.schemas.files import IMPORTED, DocumentImportOptions, ReportImportOptions, UndoParams
 from searchroc.schemas.reports import ImportId, PageParams
+from searchroc.schemas.searches import SearchImportOptions
 from searchroc.web.context import RequestContext
 
-
-@page("upload-catalogue", {}, shows="other", form_for="admin")
-def catalogue_page(_view: View) -> Context:
-    return {"options": option_fields(DocumentImportOptions)}
-
-
-@post(page_path("{name}", "upload-catalogue"), "manage", catalogue_page, heavy=True)
-def upload_catalogue(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    options = form.read(DocumentImportOptions, dry_run=form.is_preview, label=form.label)
-    return {"summary": import_document_file(request.service, name, options, form.file("file"), request.caller)}
-
-
-@page("upload-judgements", {}, shows="other", form_for="staff")
-def judgements_page(_view: View) -> Context:
-    return {"options": option_fields(ReportImportOptions)}
-
-
-@post(page_path("{name}", "upload-judgements"), "judge", judgements_page, heavy=True)
-def upload_judgements(request: RequestContext, form: Form, name: str) -> dict[str, Any]:
-    options = form.read(ReportImportOptions, dry_run=form.is_preview, label=form.label)
-    topics, run = (form.file(part) if part in form.files else None for part in ("topics", "run"))
-    return {
-        "summary": import_report_file(request.service, name, options, form.file("file"), topics, run, request.caller)
-    }
-
-
 _PAGE_SIZE = 20
+
+
+@previewed("upload-catalogue", "manage", DocumentImportOptions)
+def upload_catalogue(request: RequestContext, form: Form, name: str, options: DocumentImportOptions) -> object:
+    return import_document_file(request.service, name, options, form.file("file"), request.caller)
+
+
+@previewed("upload-judgements", "judge", ReportImportOptions)
+def upload_judgements(request: RequestContext, form: Form, name: str, options: ReportImportOptions) -> object:
+    topics, run = (form.file(part) if part in form.files else None for part in ("topics", "run"))
+    return import_report_file(request.service, name, options, form.file("file"), topics, run, request.caller)
+
+
+@previewed("upload-searches", "judge", SearchImportOptions)
+def upload_searches(request: RequestContext, form: Form, name: str, options: SearchImportOptions) -> object:
+    clicks = form.file("clicks") if "clicks" in form.files else None
+    return import_search_file(request.service, name, options, form.file("file"), clicks, request.caller)
 
 
 class _OneImport(Input):
