@@ -12,9 +12,7 @@ from typing import Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from searchroc import schemas
-from searchroc.dashboard.plotting.route import PlotParams
-from searchroc.dashboard.plotting.sketch import PLOTS
-from searchroc.dashboard.view import with_options
+from searchroc.dashboard.plotting.route import AnyPlotParams
 from searchroc.schemas.base import Duration, Input, plain_types
 from searchroc.schemas.parameters import TableFormat
 
@@ -79,8 +77,7 @@ Duration = str | timedelta
 def input_models():
     modules = [import_module(each.name) for each in pkgutil.walk_packages(schemas.__path__, "searchroc.schemas.")]
     found = [each for module in modules for each in vars(module).values() if isinstance(each, type)]
-    plot = with_options(PlotParams, {name: kind for each in PLOTS.values() for name, kind in each.options.items()})
-    return {each.__name__: each for each in found if issubclass(each, Input)} | {"PlotParams": plot}
+    return {each.__name__: each for each in found if issubclass(each, Input)} | {"PlotParams": AnyPlotParams}
 
 
 def spelled(annotation):

@@ -1,8 +1,6 @@
 """Pages and plots, rendered on the server from the same use cases as the API."""
 
-from searchroc.dashboard import pages, plots, routing, static_files
-from searchroc.dashboard.plotting.route import plot_router
+from searchroc.dashboard import pages, routing, static_files
+from searchroc.dashboard.plotting import route
 
-__all__ = ["ROUTERS", "pages", "plots"]
-
-ROUTERS = [routing.router, plot_router(), pages.searches.router, static_files.router]
+ROUTERS = [routing.router, route.router, pages.searches.router, static_files.router]

@@ -52,6 +52,13 @@ def download_headers(filename: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{filename}"', "Cache-Control": "no-store"}
 
 
+def set_cookie(request: RequestContext, response: Response, name: str, value: str, seconds: int) -> None:
+    """An empty value removes it."""
+    secure = is_https(request, request.service.settings.trusted_proxies)
+    # Lax, so that a link in an email opens the page.
+    response.set_cookie(name, value, max_age=seconds if value else 0, httponly=True, samesite="lax", secure=secure)
+
+
 def render(request: RequestContext, template: str, context: dict[str, Any], status: int = 200) -> HTMLResponse:
     scheme = "https" if is_https(request, request.service.settings.trusted_proxies) else "http"
     site = {

@@ -1,6 +1,6 @@
 """The pages. Importing a module adds its routes."""
 
-from searchroc.dashboard.pages import (
+from searchroc.dashboard.pages import (  # noqa: F401
     demo_search,
     home,
     judging,
@@ -16,20 +16,3 @@ from searchroc.dashboard.pages import (
     uploads,
     widget,
 )
-
-__all__ = [
-    "demo_search",
-    "home",
-    "judging",
-    "keys",
-    "listings",
-    "measures",
-    "overview",
-    "query_set",
-    "reports",
-    "runs",
-    "searches",
-    "set_forms",
-    "uploads",
-    "widget",
-]

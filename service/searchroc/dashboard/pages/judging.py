@@ -12,7 +12,7 @@ from searchroc.collections import read_collection
 from searchroc.dashboard.forms import Form, option_fields, post, see_other
 from searchroc.dashboard.markup import TOKEN_FIELD
 from searchroc.dashboard.page import page
-from searchroc.dashboard.routing import download_headers, render
+from searchroc.dashboard.routing import download_headers, render, set_cookie
 from searchroc.dashboard.run_choice import TWO_RUNS, OneSet, chosen_set
 from searchroc.dashboard.view import Context, Filters, View, page_path, parse
 from searchroc.evaluation.judging import Grade, Judge, queue_csv, release_holds, store_grade, to_judge, withdraw_grade
@@ -23,7 +23,7 @@ from searchroc.schemas.files import ImportOptions, ReportImportOptions
 from searchroc.schemas.judging import Queue
 from searchroc.schemas.query_sets import Skip
 from searchroc.schemas.run_parameters import QueueParams
-from searchroc.web.access import JUDGE_COOKIE, is_https
+from searchroc.web.access import JUDGE_COOKIE
 from searchroc.web.context import RequestContext
 
 _JUDGE_SECONDS = 12 * 3600
@@ -53,10 +53,8 @@ def _context(view: View, queue: Queue) -> Context:
 
 def _looked_at(view: View) -> Context:
     """Without a judge, so that looking holds no query."""
-    return _context(
-        view,
-        to_judge(view.service, view.name, chosen_set(view), view.params(QueueParams, limit=1), view.request.caller),
-    )
+    queue = to_judge(view.service, view.name, chosen_set(view), view.params(QueueParams, limit=1), view.request.caller)
+    return _context(view, queue)
 
 
 def _saved() -> Response:
@@ -74,14 +72,8 @@ def name_judge(request: RequestContext, form: Form, name: str) -> Response:
     """Without a name, the browser forgets the one that it has."""
     typed = " ".join(form.fields.get("judge", "").split())
     response = see_other(form.destination(page_path(name, "runs")))
-    response.set_cookie(
-        JUDGE_COOKIE,
-        typed and f"{request.caller.key_id or ''}.{quote(parse(Judge, {'judge': typed}).judge, safe='')}",
-        max_age=_JUDGE_SECONDS if typed else 0,
-        httponly=True,
-        samesite="lax",
-        secure=is_https(request, request.service.settings.trusted_proxies),
-    )
+    value = typed and f"{request.caller.key_id or ''}.{quote(parse(Judge, {'judge': typed}).judge, safe='')}"
+    set_cookie(request, response, JUDGE_COOKIE, value, _JUDGE_SECONDS)
     return response
 
 

@@ -17,11 +17,11 @@ from searchroc.access.keys import (
 )
 from searchroc.collections import list_collections
 from searchroc.dashboard.forms import Form, post, see_other
-from searchroc.dashboard.routing import get, render, router, sign_in_form
+from searchroc.dashboard.routing import get, render, router, set_cookie, sign_in_form
 from searchroc.errors import Conflict, Forbidden
 from searchroc.schemas.base import NO_CONTROLS, Input, Slug
 from searchroc.storage.rows import from_micros
-from searchroc.web.access import JUDGE_COOKIE, SESSION_COOKIE, is_https
+from searchroc.web.access import JUDGE_COOKIE, SESSION_COOKIE
 from searchroc.web.context import RequestContext
 from searchroc.web.routing import needs
 
@@ -49,7 +49,7 @@ async def return_from_sign_in() -> Response:
 def sign_out(request: RequestContext, _form: Form) -> Response:
     _end_session(request)
     response = see_other("/")
-    _set_cookie(request, response, "", 0)
+    set_cookie(request, response, SESSION_COOKIE, "", 0)
     response.delete_cookie(JUDGE_COOKIE)  # or the next person would judge under this one's name
     return response
 
@@ -58,18 +58,12 @@ def start_session(request: RequestContext, response: Response, key: str) -> bool
     """Whether the key may sign in. The browser's earlier session ends, since nobody could sign out of it."""
     if token := open_session(request.service.database, request.service.keys.load(), key):
         _end_session(request)
-        _set_cookie(request, response, token, SESSION_SECONDS)
+        set_cookie(request, response, SESSION_COOKIE, token, SESSION_SECONDS)
     return token is not None
 
 
 def _end_session(request: RequestContext) -> None:
     close_session(request.service.database, request.service.keys.load(), request.cookies.get(SESSION_COOKIE, ""))
-
-
-def _set_cookie(request: RequestContext, response: Response, token: str, seconds: int) -> None:
-    secure = is_https(request, request.service.settings.trusted_proxies)
-    # Lax, so that a link in an email opens the page.
-    response.set_cookie(SESSION_COOKIE, token, max_age=seconds, httponly=True, samesite="lax", secure=secure)
 
 
 class _NewKey(Input):

@@ -25,6 +25,9 @@ from searchroc.schemas.parameters import (
 from searchroc.schemas.query_sets import QueryText
 from searchroc.web.context import RequestContext
 
+_PAGE_SIZE = 20
+_NAMING_A_QUERY = ("query", "query_id", "report_id")
+
 
 @page("queries", {"cursor": QueryParams}, shows="reports")
 def queries_page(view: View) -> Context:
@@ -46,10 +49,6 @@ def synonyms_download(request: RequestContext, name: str) -> Response:
     answer = synonyms(request.service, name, parse(SynonymParams, filled_in(request.query_params)))
     headers = download_headers(f"{name}-synonyms.txt")
     return Response(synonyms_file(answer), headers=headers, media_type="text/plain")
-
-
-_PAGE_SIZE = 20
-_NAMING_A_QUERY = ("query", "query_id", "report_id")
 
 
 @page("query", dict.fromkeys([*_NAMING_A_QUERY, "cursor"], QueryDetailParams) | {"find": QueryText}, shows="other")

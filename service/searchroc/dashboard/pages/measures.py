@@ -21,6 +21,7 @@ _StudyRule = Annotated[Literal["youden", "equal_error", "fixed"], Name]
 _ESTIMATORS = {each: f"{each.capitalize()} kernel" if each in KERNELS else "Unsmoothed" for each in ESTIMATORS}
 _Estimator = Annotated[Literal[*ESTIMATORS], Name]  # type: ignore[valid-type]
 _OF_THE_HEAT_MAP = dict.fromkeys(("k", "tolerance"), EquivalenceParams)
+_MOST_STOPS = 200
 
 
 @page("measures", _OF_THE_HEAT_MAP | {"versus": MeasureName, "rule": _StudyRule, "estimator": _Estimator})
@@ -51,9 +52,6 @@ def _gaps(compared: Comparison, reference: str) -> dict[str, tuple[float, str]]:
             other, gap = (each.first, each.difference) if each.second == reference else (each.second, -each.difference)
             gaps[other] = gap, verdicts.difference(gap, each.adjusted_p_value, doubtful=compared.rough)
     return gaps
-
-
-_MOST_STOPS = 200
 
 
 @page("threshold", {})

@@ -1,5 +1,6 @@
 """One query set's queries and runs, to read, download or delete."""
 
+from types import SimpleNamespace
 from typing import Literal
 
 from fastapi import Response
@@ -25,8 +26,8 @@ def query_set_page(view: View) -> Context:
     query_set = read_query_set(view.service, view.name, chosen_set(view))
     first = cursor_position(view.params(PageParams))
     items = sorted(query_set.queries, key=lambda each: -(each.count or 0))[first : first + _PAGE_SIZE]
-    listed = {"queries": items, "first": first, "next": next_cursor(first + len(items), query_set.size)}
-    return listed | {"query_set": query_set, "page_size": _PAGE_SIZE, "runs": runs_of(view, query_set.name)}
+    listed = SimpleNamespace(items=items, total=query_set.size, next=next_cursor(first + len(items), query_set.size))
+    return {"query_set": query_set, "listed": listed, "page_size": _PAGE_SIZE, "runs": runs_of(view, query_set.name)}
 
 
 class _SetFile(OneSet):

@@ -9,6 +9,7 @@ from searchroc.dashboard.run_choice import (
     ONE_RUN,
     SCORING,
     TWO_RUNS,
+    OneRunById,
     chosen_run,
     chosen_set,
     latest_of_each_engine,
@@ -21,7 +22,6 @@ from searchroc.evaluation.query_sets import list_query_sets
 from searchroc.evaluation.results import query_results
 from searchroc.evaluation.run_figures import run_figures, run_queries, run_queries_csv
 from searchroc.reports.records import cursor_position
-from searchroc.schemas.base import Input, Slug
 from searchroc.schemas.reports import PageParams
 from searchroc.schemas.run_parameters import (
     ResultsParams,
@@ -38,10 +38,6 @@ from searchroc.web.context import RequestContext
 _PAGE_SIZE = 20
 _CHECKED_ENGINES = 8  # of a set; each check reads two runs
 _LISTED_RUNS = 60
-
-
-class _RunId(Input):
-    run: Slug
 
 
 def _check(view: View, run: RunSummary) -> RunCheck:
@@ -80,7 +76,7 @@ def engine_page(view: View) -> Context:
 def empty_queries_download(request: RequestContext, name: str) -> Response:
     given = filled_in(request.query_params)
     wanted = {field: given.get(field) for field in ("cause", "cursor")} | {"show": "empty", "limit": limits.PAGE_ITEMS}
-    run, params = parse(_RunId, {"run": given.get("run")}).run, parse(RunQueryParams, wanted)
+    run, params = parse(OneRunById, {"run": given.get("run")}).run, parse(RunQueryParams, wanted)
     answer = run_queries(request.service, name, run, params)
     headers = download_headers(f"{name}-{params.cause or 'empty'}-queries.csv")
     return Response(run_queries_csv(answer), headers=headers, media_type="text/csv")

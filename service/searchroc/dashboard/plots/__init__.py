@@ -1,5 +1,3 @@
 """The plots. Importing a module adds its plots."""
 
-from searchroc.dashboard.plots import listings, measures, runs, thresholds, trend
-
-__all__ = ["listings", "measures", "runs", "thresholds", "trend"]
+from searchroc.dashboard.plots import listings, measures, runs, thresholds, trend  # noqa: F401

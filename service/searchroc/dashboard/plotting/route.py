@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import Field
 
 from searchroc.collections import read_collection
+from searchroc.dashboard import plots  # noqa: F401 (fills PLOTS, whose names and options the route lists)
 from searchroc.dashboard.phrases import cautions, selection_parts
 from searchroc.dashboard.plotting.sketch import PLOTS, Source
 from searchroc.dashboard.view import View, with_options
@@ -31,29 +32,26 @@ class PlotParams(OneMeasure):
     """Draw the title, the selection and the cautions, so that the plot can stand alone."""
 
 
-def plot_router() -> APIRouter:
-    """Call it once every plot is added, since the route lists their names and options."""
-    router = guarded_router("/v1/collections/{name}", "Plots")
-    model = with_options(PlotParams, {name: kind for each in PLOTS.values() for name, kind in each.options.items()})
+AnyPlotParams = with_options(PlotParams, {name: kind for each in PLOTS.values() for name, kind in each.options.items()})
+router = guarded_router("/v1/collections/{name}", "Plots")
 
-    @router.get("/plots/{plot}.{format}", response_class=Response, responses=_IMAGES)
-    @needs("view")
-    @example(plot="roc", format="svg")
-    async def get_plot(
-        name: str,
-        plot: Literal[*PLOTS],  # type: ignore[valid-type]
-        format: Literal["svg", "png"],
-        params: Annotated[model, Query()],  # type: ignore[valid-type]
-        request: RequestContext,
-    ) -> Response:
-        """One of the dashboard's plots, for a report or a slide. The header X-Notes gives the codes of its notes."""
-        for parameter in request.query_params:
-            takers = [other for other, each in PLOTS.items() if parameter in each.options]
-            if takers and plot not in takers:
-                raise InvalidInput.at(parameter, f"it has no effect on this plot, only on {', '.join(takers)}")
-        return await request.workload.analyse(_image, request, name, plot, format, params)
 
-    return router
+@router.get("/plots/{plot}.{format}", response_class=Response, responses=_IMAGES)
+@needs("view")
+@example(plot="roc", format="svg")
+async def get_plot(
+    name: str,
+    plot: Literal[*PLOTS],  # type: ignore[valid-type]
+    format: Literal["svg", "png"],
+    params: Annotated[AnyPlotParams, Query()],  # type: ignore[valid-type]
+    request: RequestContext,
+) -> Response:
+    """One of the dashboard's plots, for a report or a slide. The header X-Notes gives the codes of its notes."""
+    for parameter in request.query_params:
+        takers = [other for other, each in PLOTS.items() if parameter in each.options]
+        if takers and plot not in takers:
+            raise InvalidInput.at(parameter, f"it has no effect on this plot, only on {', '.join(takers)}")
+    return await request.workload.analyse(_image, request, name, plot, format, params)
 
 
 def _image(request: RequestContext, name: str, plot: str, format: str, params: PlotParams) -> Response:
