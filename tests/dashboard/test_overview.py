@@ -259,3 +259,10 @@ def test_a_listed_query_leads_on_to_the_engine_that_missed_it(service):
     post_run(collection, 38)
     link = re.search(r'href="([^"]*/engine\?[^"]*)"', html_of(collection, "/query?query=topic39"))[1]
     assert service.http.get(link.replace("&amp;", "&")).status_code == 200
+
+
+@pytest.mark.parametrize("query", [["soil", "rice"], "soil rice " * 8_000], ids=["list", "long"])
+def test_a_failing_query_that_no_address_can_hold_leads_to_its_results(service, query):
+    collection = service.new_collection().add([{"query": query, "document": "coral reefs", "relevant": False}])
+    link = re.search(r'href="([^"]*/query\?[^"]*)"', html_of(collection))[1]
+    assert "coral reefs" in service.http.get(link.replace("&amp;", "&")).text
