@@ -34,9 +34,7 @@ async def import_reports(name: str, params: InQuery[ReportImportOptions], reques
     TREC qrels go as multipart, with `topics` and optionally `run`. A staff key imports only with `origin=staff`.
     """
     async with received_files(request, "topics", "run") as (file, [topics, run]):
-        return await request.workload.run_import(
-            import_report_file, request.service, name, params, file, topics, run, request.caller
-        )
+        return await request.run_import(import_report_file, name, params, file, topics, run, request.caller)
 
 
 @router.post("/documents/import", openapi_extra=upload_schema())
@@ -45,9 +43,7 @@ async def import_reports(name: str, params: InQuery[ReportImportOptions], reques
 async def import_documents(name: str, params: InQuery[DocumentImportOptions], request: RequestContext) -> ImportSummary:
     """A table, JSON, MARC 21, UNIMARC or Dublin Core, perhaps gzipped; all or nothing, and safe to repeat."""
     async with received_files(request) as (file, _):
-        return await request.workload.run_import(
-            import_document_file, request.service, name, params, file, request.caller
-        )
+        return await request.run_import(import_document_file, name, params, file, request.caller)
 
 
 @router.get(

@@ -72,9 +72,7 @@ async def import_queries(
 ) -> QueryImportSummary:
     """Makes the set from a plain list, TREC topics, or a table such as a site-search report. Equal wordings merge."""
     async with received_files(request) as (file, _):
-        return await request.workload.run_import(
-            import_query_file, request.service, name, query_set, params, file, request.caller
-        )
+        return await request.run_import(import_query_file, name, query_set, params, file, request.caller)
 
 
 @router.post("/{query_set}/from-searches")

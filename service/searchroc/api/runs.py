@@ -58,9 +58,7 @@ async def import_run(
 ) -> RunImportSummary:
     """A TREC run, ranked as trec_eval ranks it, or a run's JSON as a file; all or nothing. It adds no report."""
     async with received_files(request) as (file, _):
-        return await request.workload.run_import(
-            import_run_file, request.service, name, query_set, params, file, request.caller
-        )
+        return await request.run_import(import_run_file, name, query_set, params, file, request.caller)
 
 
 @router.post("/runs/{run_id}/accept")

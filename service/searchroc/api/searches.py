@@ -49,9 +49,7 @@ async def import_searches(
     UBI's events go as the multipart `clicks`.
     """
     async with received_files(request, "clicks") as (file, [clicks]):
-        return await request.workload.run_import(
-            recording.import_search_file, request.service, name, params, file, clicks, request.caller
-        )
+        return await request.run_import(recording.import_search_file, name, params, file, clicks, request.caller)
 
 
 @router.get("/searches/trend")

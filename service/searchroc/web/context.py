@@ -55,7 +55,11 @@ class RequestContext(Request):
     async def store(self, use_case: Callable[[Service, *Arguments], T], *arguments: *Arguments) -> T:
         """Calls a use case on one of the threads for imports."""
         with self.workload.admitted():
-            return await self.workload.run_import(use_case, self.service, *arguments)
+            return await self.run_import(use_case, *arguments)
+
+    async def run_import(self, use_case: Callable[[Service, *Arguments], T], *arguments: *Arguments) -> T:
+        """Like `store`, for a request that was admitted before its file came."""
+        return await self.workload.run_import(use_case, self.service, *arguments)
 
     async def stream(self) -> AsyncGenerator[bytes, None]:
         """Counts what arrives, since a chunked body declares no length."""
