@@ -25,3 +25,10 @@ def test_a_replacement_without_a_version_stands_against_late_answers(collection)
     put(collection, "r", True, version=5)
     assert collection.get("reports/r")["relevant"] is False
     assert "version" in refused(put(collection, "r", True, version=2**63), 422)
+
+
+def test_a_judge_s_correction_without_a_version_stands_against_late_grades(collection):
+    for grade, params in ((3, {"version": 9}), (2, {}), (1, {"version": 5})):
+        report = {"query": "soil", "document": "soils", "relevant": True, "grade": grade, "reporter": "ana"}
+        collection.request("PUT", "reports/r", json=report, params=params)
+    assert collection.get("reports/r")["grade"] == 2

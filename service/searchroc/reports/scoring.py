@@ -196,10 +196,10 @@ def as_replacement_of(new: ReportRow, old: ReportRow) -> ReportRow:
         new = new._replace(from_catalogue=old.from_catalogue)
     if old.scores and (new.query, new.document_id, new.document) == (old.query, old.document_id, old.document):
         new = new._replace(scores=pack_scores(unpack_scores(old.scores) | unpack_scores(new.scores)))
-    if new.reported_at is None and new.origin == "staff" and new.reporter and new.grade != old.grade:
-        return new._replace(reported_at=now_micros())  # of a judge's grades on one result, the latest counts
     if new.version is None:
         new = new._replace(version=old.version)
+    if new.reported_at is None and new.origin == "staff" and new.reporter and new.grade != old.grade:
+        return new._replace(reported_at=now_micros())  # of a judge's grades on one result, the latest counts
     return new if new.reported_at is not None else new._replace(reported_at=old.reported_at)
 
 
