@@ -161,3 +161,10 @@ def test_queries_without_counts(content):
 
 def test_a_database_client_s_quotation_marks_belong_to_the_query():
     assert query_counts(' query | count\n---+---\n "peat bogs" |  4\n') == {'"peat bogs"': 4}
+
+
+def test_an_unread_table_is_noted_beside_an_unread_sheet():
+    table = [["query", "count"], ["peat bogs", 40], ["tide tables", 7]]
+    reading = query_reading(saved(workbook(may=[*table, [], ["page", "views"], ["/help", 3]], june=table)))
+    assert {each.query: each.count for each in records(reading)} == RIGHT
+    assert "Only the sheet 'may'" in (said := notes(reading)["rows_left_out"]) and "Another table begins" in said

@@ -232,7 +232,7 @@ def _own_rows(table: _ReportTable, reading: Reading[Any]) -> Grid:
     query_at, width = positions["query"][0], len(table.layout.names)
     held: list[tuple[int, list[str]]] = []
     is_after_gap = False
-    if not table.is_first:
+    if not table.is_first:  # this note covers whatever stands below the table too
         message = f"Only the table on line {table.header_line:,} was read, under {listed(table.titles[-3:] or names)}."
         reading.note("rows_left_out", message)
     for line, cells in table.body:
@@ -251,14 +251,15 @@ def _own_rows(table: _ReportTable, reading: Reading[Any]) -> Grid:
                 # A header comes again on each page of a report, under the same titles or none.
                 is_retitled = not {_title(_filled(each)[0]) for _, each in held} <= set(map(_title, table.titles))
                 if is_retitled if filled == names else needs_figures and not has_digits(filled):
-                    message = f"Another table begins on line {line:,}, with {listed(filled[:3])}. It was not read."
-                    reading.note_once("rows_left_out", message)
+                    if table.is_first:
+                        message = f"Another table begins on line {line:,}, with {listed(filled[:3])}. It was not read."
+                        reading.note("rows_left_out", message)
                     return
                 yield from _uncommented(held) if filled != names else ()
                 held, is_after_gap = [], False
             yield line, cells
-    if footer := _uncommented(held):
-        reading.note_once("rows_left_out", f"The text below the table, from line {footer[0][0]:,}, was not read.")
+    if table.is_first and (footer := _uncommented(held)):
+        reading.note("rows_left_out", f"The text below the table, from line {footer[0][0]:,}, was not read.")
 
 
 def _title(text: str) -> str:
