@@ -56,6 +56,10 @@ def test_bad_judgements_are_faults() -> None:
     assert [(fault.line, fault.column) for fault in found] == [(2, "topic"), (3, None), (4, "grade")]
 
 
+def test_a_grade_that_only_python_takes_for_a_number_is_a_fault() -> None:
+    assert [fault.value for fault in faults(report_reading("1 0 a 1_0\n1 0 b 1\n", topics=TOPICS))] == ["1_0"]
+
+
 @pytest.mark.parametrize(
     ("content", "files", "message"),
     [

@@ -11,7 +11,8 @@ from searchroc.formats.reading import Rows, listed, refusal, scratch_database, s
 from searchroc.formats.reports.rows import Relevance
 from searchroc.formats.tables.headers import Fields, Matcher
 from searchroc.formats.tables.table import check_header, find_table
-from searchroc.formats.trec.runs import bad_run_line, finite, ranked, run_lines
+from searchroc.formats.tables.values import parse_number
+from searchroc.formats.trec.runs import bad_run_line, ranked, run_lines
 from searchroc.formats.trec.topics import content_lines
 from searchroc.formats.upload import TextFile, Upload
 from searchroc.schemas.files import ReportImportOptions
@@ -126,11 +127,14 @@ class _Index:
                 continue
             number, (topic, document, written) = row
             self._execute("INSERT OR IGNORE INTO first_judged VALUES (?, ?)", (topic, document))
-            grade = finite(written)
-            ranking = self._ranking(topic, document, judged=grade is None or grade >= 0)
-            if grade is None:
+            try:
+                grade = parse_number(written)
+            except ValueError:
+                self._ranking(topic, document, judged=True)
                 yield Fault("write a number, such as 0 or 2", "grade", number, "grade", shown(written))
-            elif grade < 0:
+                continue
+            ranking = self._ranking(topic, document, judged=grade >= 0)
+            if grade < 0:
                 self._reading.unjudged += not ranking  # a retrieved one is dealt with after the qrels
             elif judgement := self._relevance.of(number, {"grade": written}, {}):
                 yield self._report(number, topic, document, relevant=judgement[0], grade=grade, **ranking)

@@ -48,7 +48,11 @@ def run_lines(text: TextFile, file: str | None = None) -> Iterator[tuple[int, li
         if len(parts) < 6:
             qrels = "this looks like qrels, which are judgements. In a run, " if len(parts) == 4 else ""
             raise bad_run_line(file, number, parts, f"{qrels}write `topic Q0 document rank score tag` on each line")
-        if (score := finite(parts[4])) is None:
+        try:
+            score = float(parts[4])
+        except ValueError:
+            score = math.nan
+        if not math.isfinite(score):
             message = f"the score {shown(parts[4])!r} is no number; write `topic Q0 document rank score tag`"
             raise bad_run_line(file, number, parts, message)
         if parts[5] != (first_tag := first_tag or parts[5]):
@@ -86,14 +90,6 @@ def check_run_size(results: int) -> None:
         raise LimitExceeded(
             f"the run has more than the limit of {limits.RUN_RESULTS:,} results; keep fewer for each query"
         )
-
-
-def finite(text: str) -> float | None:
-    try:
-        number = float(text)
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
 
 
 def bad_run_line(file: str | None, number: int, parts: list[str], message: str) -> InvalidInput:
