@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cached_property
+
+from rapidfuzz.distance import LCSseq
 
 from searchroc.errors import Fault, InvalidInput, suggestion
 from searchroc.formats.reading import listed, shown
@@ -29,13 +30,6 @@ def name_key(name: str) -> str:
     """A name without its letter case, accents, spaces and punctuation."""
     folded = unicodedata.normalize("NFKD", name[:_LONGEST_NAME]).casefold()
     return "".join(filter(str.isalnum, folded)) or folded.strip()
-
-
-def _differs_by_at_most(slips: int, first: str, second: str) -> bool:
-    if abs(len(first) - len(second)) > slips or len(set(first) ^ set(second)) > 2 * slips:
-        return False
-    shared = sum(block.size for block in SequenceMatcher(None, first, second).get_matching_blocks())
-    return max(len(first), len(second)) - shared <= slips
 
 
 @dataclass(frozen=True)
@@ -247,7 +241,7 @@ class Matcher:
                 if field in given or len(known) < 4 or (among is not None and spelling not in among):
                     continue
                 slips = 2 if known in self._canonical and len(known) >= 8 else 1
-                if _differs_by_at_most(slips, key, known):
+                if LCSseq.distance(key, known) <= slips:
                     return Fault(
                         f"unknown name. Did you mean {spelling!r}? Correct it, or say "
                         f"`columns={field}={name}` to use it or `columns={IGNORE}={name}` to leave it out.",
