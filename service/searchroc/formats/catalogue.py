@@ -72,10 +72,8 @@ def table_documents(upload: Upload[DocumentImportOptions]) -> Rows[Document]:
     _check_is_no_log(table.layout.names, upload)
     check_header(table, matcher, upload.reading)
     headers = table.layout.headers
-    for row in table.rows(upload.reading):
-        yield (
-            row if isinstance(row, Fault) else _from_cells(row[0], table.layout.values(row[1]), headers, upload.reading)
-        )
+    for row in table.records(upload.reading):
+        yield row if isinstance(row, Fault) else _from_cells(*row, headers, upload.reading)
 
 
 def json_documents(upload: Upload[DocumentImportOptions]) -> Rows[Document]:

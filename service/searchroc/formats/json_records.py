@@ -6,16 +6,16 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import ijson  # type: ignore[import-untyped]
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_core import from_json
 
 from searchroc import limits
 from searchroc.errors import Fault, InvalidInput, suggestion
 from searchroc.formats import bounds
-from searchroc.formats.reading import Reading, Rows, listed, shown
+from searchroc.formats.reading import Model, Reading, Rows, listed, shown
 from searchroc.formats.tables.headers import Layout, Matcher
 from searchroc.formats.upload import BLOCK, TextFile, Upload, too_long
 from searchroc.schemas.problems import explain
@@ -31,7 +31,7 @@ def json_values(upload: Upload[Any]) -> Rows[Any]:
     return json_lines(upload.text) if upload.reading.format == "jsonl" else json_items(upload.text)
 
 
-def json_members(text: TextFile, keys: Container[str], *, deepest: int) -> Rows[Any]:
+def json_members(text: TextFile, keys: Container[str], *, deepest: int) -> Iterator[tuple[int, Any]]:
     """The items of the arrays under these keys, down to a depth. Of an object there, its pairs of key and value."""
     parser, depth = _Parser(text), 0
     for event, value in parser.events:
@@ -44,7 +44,7 @@ def json_members(text: TextFile, keys: Container[str], *, deepest: int) -> Rows[
                 yield number, (first[1], parser.record(next(parser.events))) if is_pair else parser.record(first)
 
 
-def json_items(text: TextFile) -> Rows[Any]:
+def json_items(text: TextFile) -> Iterator[tuple[int, Any]]:
     """Each item of an array, or each of a series of bare objects."""
     parser = _Parser(text)
     for first in parser.events:
@@ -149,8 +149,6 @@ class ObjectReader:
         if self._ignored:
             reading.note("ignored_columns", f"These keys were left out: {listed(self._ignored)}.")
 
-
-Model = TypeVar("Model", bound=BaseModel)
 
 _MOST_EVENTS = 20 * limits.RUN_DEPTH  # twice what the longest valid result has
 _NAMES = [*NewRun.model_fields, *QueryResult.model_fields, *RunDocument.__annotations__]

@@ -187,8 +187,8 @@ def _event_objects(upload: Upload[Any]) -> Iterator[dict[str, Any]]:
     upload.reading.format, table = format_of(upload) or "jsonl", None
     if upload.reading.format not in ("json", "jsonl"):
         check_header(table := find_table(upload, _EVENT_COLUMNS), _EVENT_COLUMNS, upload.reading)
-    for row in table.rows(upload.reading) if table else json_values(upload):
+    for row in table.records(upload.reading) if table else json_values(upload):
         if isinstance(row, Fault):  # never skipped, since its search would pass for one without a click
             raise InvalidInput(f"line {row.line}: {row.message}")
-        events = objects_in(table.layout.values(row[1]) if table else row[1], lambda keys: "action_name" in keys)
+        events = objects_in(row[1], lambda keys: "action_name" in keys)
         yield from (each for _, each in events if isinstance(each, dict))

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from searchroc.errors import Fault
 from searchroc.formats.json_records import ObjectReader, json_items, json_members, json_values
 from searchroc.formats.reading import Rows
-from searchroc.formats.reports.rows import ReportBuilder, json_converters
+from searchroc.formats.reports.rows import ReportBuilder
 from searchroc.formats.tables.column_names import REPORT_FIELDS
 from searchroc.formats.tables.headers import Matcher
 from searchroc.formats.upload import Upload
@@ -21,7 +21,8 @@ Judgements = Iterator[dict[str, object]]
 
 def quepid_json_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
     """An export of ratings, of a case or of a book."""
-    return _reports(upload, json_members(upload.text, ["queries", "query_doc_pairs"], deepest=1), _quepid)
+    entries = json_members(upload.text, ["queries", "query_doc_pairs"], deepest=1)
+    return ReportBuilder(upload).reports(_flattened(entries, _quepid), {})
 
 
 def opensearch_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
@@ -29,12 +30,13 @@ def opensearch_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
     if '"UBI_JUDGMENT"' in upload.text.head():
         upload.reading.columns["grade"] = ["rating (from clicks)"]
         upload.options = upload.options.model_copy(update={"origin": upload.options.origin or "click"})
-    return _reports(upload, json_members(upload.text, ["judgmentRatings"], deepest=5), _opensearch)
+    entries = json_members(upload.text, ["judgmentRatings"], deepest=5)
+    return ReportBuilder(upload).reports(_flattened(entries, _opensearch), {})
 
 
 def rre_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
     """A ratings file of the Rated Ranking Evaluator."""
-    return _reports(upload, json_items(upload.text), _rre)
+    return ReportBuilder(upload).reports(_flattened(json_items(upload.text), _rre), {})
 
 
 def _quepid(entry: Any) -> Judgements:
@@ -69,39 +71,20 @@ def _rre(node: Any, placeholder: str = "$query", judged: Any = None) -> Judgemen
                 yield {"query": query, "document_id": key, "grade": value["gain" if "gain" in value else "rating"]}
 
 
-def _reports(
-    upload: Upload[ReportImportOptions],
-    entries: Iterable[tuple[int, Any] | Fault],
-    flatten: Callable[[Any], Judgements],
-) -> Rows[Report]:
-    builder = ReportBuilder(upload, json_converters())
-    for entry in entries:
-        if isinstance(entry, Fault):
-            yield entry
-            continue
-        number, nested = entry
-        for judgement in _or_fault(number, flatten(nested)):
-            if isinstance(judgement, Fault):
-                yield judgement
-            elif built := builder.build(number, judgement, {}):
-                yield built
-            else:
-                upload.reading.unjudged += 1
-
-
-def _or_fault(number: int, judgements: Judgements) -> Iterator[dict[str, object] | Fault]:
-    try:
-        yield from judgements
-    except KeyError as error:
-        yield Fault(f"the key {error} is missing; export the judgements again", line=number)
-    except (TypeError, AttributeError):
-        yield Fault("the judgements are not nested as this format has them; export them again", line=number)
+def _flattened(entries: Iterable[tuple[int, Any]], flatten: Callable[[Any], Judgements]) -> Rows[dict[str, object]]:
+    for number, entry in entries:
+        try:
+            yield from ((number, judgement) for judgement in flatten(entry))
+        except KeyError as error:
+            yield Fault(f"the key {error} is missing; export the judgements again", line=number)
+        except (TypeError, AttributeError):
+            yield Fault("the judgements are not nested as this format has them; export them again", line=number)
 
 
 def json_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
     options = upload.options
     objects = ObjectReader(Matcher(REPORT_FIELDS, options.columns))
-    builder = ReportBuilder(upload, json_converters())
+    builder = ReportBuilder(upload)
     no_option_changes_a_row = all(
         option is None
         for option in (options.columns, options.min_grade, options.max_grade, options.engine, options.origin)

@@ -181,16 +181,18 @@ def cell_converters(*, vectors: bool, exported: bool) -> dict[str, Converter]:
     }
 
 
-def json_converters() -> dict[str, Converter]:
-    """JSON says what is text and what is a list, so its values stand as they are."""
-    return {**dict.fromkeys(_NAMES, lambda name: None if name == "" else name), "keywords": split_keywords}
+# JSON says what is text and what is a list, so its values stand as they are.
+_JSON_CONVERTERS: dict[str, Converter] = {
+    **dict.fromkeys(_NAMES, lambda name: None if name == "" else name),
+    "keywords": split_keywords,
+}
 
 
 class ReportBuilder:
     def __init__(
         self,
         upload: Upload[ReportImportOptions],
-        converters: Mapping[str, Converter],
+        converters: Mapping[str, Converter] = _JSON_CONVERTERS,
         decimal_comma: bool = False,
         *,
         is_sheet: bool = False,
@@ -209,6 +211,14 @@ class ReportBuilder:
             "reported_at": _unless_missing(partial(parse_date, order=options.date_order)),
             "from_run": _unless_missing(parse_flag),
         }
+
+    def reports(self, rows: Rows[dict[str, object]], headers: Mapping[str, str]) -> Rows[Report]:
+        """Counts the unjudged rows, and leaves them out."""
+        for row in rows:
+            if built := row if isinstance(row, Fault) else self.build(row[0], row[1], headers):
+                yield built
+            else:
+                self._reading.unjudged += 1
 
     def build(
         self, line: int, values: Mapping[str, object], headers: Mapping[str, str]

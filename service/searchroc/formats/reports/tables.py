@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from searchroc.errors import Fault, InvalidInput
 from searchroc.formats.exports import RECORD_COLUMNS
-from searchroc.formats.reading import Reading, Rows, listed, refusal, shown
+from searchroc.formats.reading import Rows, listed, refusal, shown
 from searchroc.formats.reports.rows import ReportBuilder, cell_converters
 from searchroc.formats.tables.column_names import REPORT_FIELDS
 from searchroc.formats.tables.delimited import is_export_header
@@ -25,7 +25,7 @@ _NOT_A_NAME = re.compile(
 _HIGHEST_RATING = 10
 
 
-def judges_reports(
+def _judges_reports(
     upload: Upload[ReportImportOptions], table: Table, matcher: Matcher, builder: ReportBuilder
 ) -> Rows[Report]:
     layout, reading, stated = table.layout, upload.reading, upload.options.format == "quepid"
@@ -96,7 +96,7 @@ def table_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
     converters = cell_converters(vectors=upload.vectors, exported=is_sheet or is_export_header(table.layout.names))
     builder = ReportBuilder(upload, converters, decimal_comma=table.separator == ";", is_sheet=is_sheet)
     if is_judge_layout(table.layout):
-        return map(_explained, judges_reports(upload, table, matcher, builder))
+        return map(_explained, _judges_reports(upload, table, matcher, builder))
     check_header(table, matcher, reading)
     headers = table.layout.headers
     if "id" in headers and "title" in headers and "document_id" not in headers:
@@ -105,17 +105,7 @@ def table_reports(upload: Upload[ReportImportOptions]) -> Rows[Report]:
             f"The column {listed([headers['id']])} was read as each report's own id. If it holds the "
             f"catalogue's ids, say `columns=document_id={headers['id']}`.",
         )
-    return _one_answer_a_row(table, builder, reading)
-
-
-def _one_answer_a_row(table: Table, builder: ReportBuilder, reading: Reading[Report]) -> Rows[Report]:
-    layout, headers = table.layout, table.layout.headers
-    for row in table.rows(reading):
-        built = row if isinstance(row, Fault) else builder.build(row[0], layout.values(row[1]), headers)
-        if built is None:
-            reading.unjudged += 1
-        else:
-            yield _explained(built)
+    return map(_explained, builder.reports(table.records(reading), headers))
 
 
 def _explained(row: tuple[int, Report] | Fault) -> tuple[int, Report] | Fault:

@@ -52,6 +52,10 @@ class Table:
         if unnamed_values:
             reading.note("unread_values", "Values in columns without a header were left out.")
 
+    def records(self, reading: Reading[Any]) -> Rows[dict[str, object]]:
+        """Each row's values, by field."""
+        return (row if isinstance(row, Fault) else (row[0], self.layout.values(row[1])) for row in self.rows(reading))
+
 
 def _fit(table: Table | None, matcher: Matcher) -> tuple[bool, int]:
     return (not matcher.missing(table.layout), len(table.layout.fields)) if table else (False, 0)

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from searchroc.errors import Fault, InvalidInput
@@ -25,34 +26,9 @@ _BEIR_FIELDS = Fields(
 _BEIR_COLUMN = re.compile(r"\bcorpus[-_ ]id\b", re.IGNORECASE)
 
 
-def qrels_rows(upload: Upload[ReportImportOptions]) -> Rows[tuple[str, str, str]]:
-    head = upload.text.head().splitlines()
-    is_beir = upload.reading.format == "beir" or any(_BEIR_COLUMN.search(line) for line in head if line[:1] != "#")
-    return _beir_rows(upload) if is_beir else _trec_rows(upload)
-
-
-def _trec_rows(upload: Upload[ReportImportOptions]) -> Rows[tuple[str, str, str]]:
-    for number, line in content_lines(upload.text):
-        if len(parts := line.split()) == 4:
-            yield number, (parts[0], parts[2], parts[3])
-        else:
-            yield Fault("write `topic 0 document grade` on each line", line=number, value=shown(line))
-
-
-def _beir_rows(upload: Upload[ReportImportOptions]) -> Rows[tuple[str, str, str]]:
-    matcher = Matcher(_BEIR_FIELDS, upload.options.columns)
-    table = find_table(upload, matcher)
-    check_header(table, matcher, upload.reading)
-    upload.reading.format = "beir"
-    for row in table.rows(upload.reading):
-        if isinstance(row, Fault):
-            yield row
-        else:
-            cells = {field: str(cell).strip() for field, cell in table.layout.values(row[1]).items()}
-            yield row[0], (cells["query_id"], cells["document_id"], cells["grade"])
-
-
 Row = tuple[int, Report] | Fault
+Qrels = Rows[list[str]]
+"""Each line's topic, document and grade."""
 _HEADERS = {"query_id": "topic", "query": "topic text", "document_id": "document"}
 _TABLES = """
     CREATE TABLE topics (id TEXT PRIMARY KEY, text TEXT);
@@ -63,18 +39,37 @@ _TABLES = """
 """
 
 
+def _trec_rows(upload: Upload[ReportImportOptions]) -> Qrels:
+    for number, line in content_lines(upload.text):
+        if len(parts := line.split()) == 4:
+            yield number, [parts[0], parts[2], parts[3]]
+        else:
+            yield Fault("write `topic 0 document grade` on each line", line=number, value=shown(line))
+
+
+def _beir_rows(upload: Upload[ReportImportOptions]) -> Qrels:
+    matcher = Matcher(_BEIR_FIELDS, upload.options.columns)
+    table = find_table(upload, matcher)
+    check_header(table, matcher, upload.reading)
+    upload.reading.format = "beir"
+    for row in table.records(upload.reading):
+        yield row if isinstance(row, Fault) else (row[0], [str(row[1][each]).strip() for each in _BEIR_FIELDS.synonyms])
+
+
 def trec_reports(upload: Upload[ReportImportOptions], topics: Records | None) -> Iterator[Row]:
     if topics is None:
         raise InvalidInput(
             "TREC qrels name their queries only by id. Send the queries' text too, as `topics`: "
             "TREC's topics, a table of ids and queries, or BEIR's queries.jsonl."
         )
+    head = upload.text.head().splitlines()
+    is_beir = upload.reading.format == "beir" or any(_BEIR_COLUMN.search(line) for line in head if line[:1] != "#")
     with scratch_database() as database:
         index = _Index(database, upload)
         index.load_topics(topics)
         if upload.run is not None:
             index.load_run(upload.text_of(upload.run, "`run`"))
-        yield from index.judged(qrels_rows(upload))
+        yield from index.judged(_beir_rows(upload) if is_beir else _trec_rows(upload))
         index.note_if_nothing_is_shared()
         yield from index.retrieved_but_unjudged()
 
@@ -120,7 +115,7 @@ class _Index:
         self._engine = self._engine or tag
         self._has_run = True
 
-    def judged(self, qrels: Rows[tuple[str, str, str]]) -> Iterator[Row]:
+    def judged(self, qrels: Qrels) -> Iterator[Row]:
         for row in qrels:
             if isinstance(row, Fault):
                 yield row
@@ -162,9 +157,7 @@ class _Index:
                 self._reading.unjudged += 1
                 continue
             row = self._report(number, topic, document, relevant=False, score=score, rank=rank)
-            if isinstance(row, Fault):
-                row = Fault(f"in `run`, {row.message}", row.field, row.line, row.column, row.value)
-            yield row
+            yield replace(row, message=f"in `run`, {row.message}") if isinstance(row, Fault) else row
 
     def _ranking(self, topic: str, document: str, *, judged: bool) -> dict[str, object]:
         """The score and rank of a pair, if the run retrieved it. `judged` marks the pair as having a judgement."""
