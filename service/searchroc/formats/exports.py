@@ -56,7 +56,7 @@ def _answers(reports: Iterable[Report]) -> Iterator[tuple[object, ...]]:
         yield topic, _name(report.document_id, "d-", report.document), grade, by_staff, judge, time
 
 
-def qrels_lines(reports: Iterable[Report]) -> Iterator[str]:
+def _qrels_lines(reports: Iterable[Report]) -> Iterator[str]:
     with scratch_database() as database:
         database.execute("CREATE TABLE answers (topic TEXT, document TEXT, grade INT, by_staff INT, judge, time REAL)")
         database.executemany("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", _answers(reports))
@@ -69,7 +69,10 @@ _CHUNK_LINES = 200
 
 def write_reports(reports: Iterable[Report], format: str, score_names: Sequence[str] = ()) -> Iterator[bytes]:
     """UTF-8, in chunks. JSON Lines and CSV read back to equal reports. CSV has a column for each of `score_names`."""
-    lines = _csv_lines(reports, score_names) if format == "csv" else _WRITERS[format](reports)
+    if format == "jsonl":
+        lines: Iterator[str] = (report.model_dump_json(exclude_defaults=True) + "\n" for report in reports)
+    else:
+        lines = _csv_lines(reports, score_names) if format == "csv" else _qrels_lines(reports)
     return iter(lambda: "".join(islice(lines, _CHUNK_LINES)).encode(), b"")
 
 
@@ -83,13 +86,6 @@ def write_items(model: type[BaseModel], items: Iterable[BaseModel]) -> bytes:
     return write_table(
         list(model.model_fields), ([getattr(item, name) for name in model.model_fields] for item in items)
     )
-
-
-def _json_lines(reports: Iterable[Report]) -> Iterator[str]:
-    return (report.model_dump_json(exclude_defaults=True) + "\n" for report in reports)
-
-
-_WRITERS = {"jsonl": _json_lines, "trec": qrels_lines}
 
 
 def _csv_lines(reports: Iterable[Report], score_names: Sequence[str]) -> Iterator[str]:

@@ -69,13 +69,6 @@ class Reading(Generic[T]):
                 return True
         return False
 
-    def leave_out_deleted(self, records: int) -> None:
-        """A withdrawn record would make a known item that no engine can find."""
-        if records:
-            self.left_out += records
-            message = f"Records marked as deleted were left out: {records:,}. Any that were imported earlier stay"
-            self.note("rows_left_out", f"{message} in the catalogue, unless you give `remove_missing`.")
-
     def leave_out_value(self, line: int, column: str, value: object, cure: str) -> None:
         """For a column that a row can do without. One note names the first such value."""
         first = Fault(cure, line=line, column=shown(column), value=shown(value))

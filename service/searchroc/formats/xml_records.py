@@ -98,4 +98,7 @@ def _note_the_harvest(handler: RecordHandler[Any], reading: Reading[Any]) -> Non
             "The file is one page of a longer list: it ends with a resumptionToken or a nextRecordPosition. "
             "Fetch the other pages and import them too.",
         )
-    reading.leave_out_deleted(handler.deleted)
+    if handler.deleted:  # a withdrawn record would make a known item that no engine can find
+        reading.left_out += handler.deleted
+        message = f"Records marked as deleted were left out: {handler.deleted:,}. Any that were imported earlier stay"
+        reading.note("rows_left_out", f"{message} in the catalogue, unless you give `remove_missing`.")

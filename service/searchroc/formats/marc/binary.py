@@ -7,6 +7,7 @@ wanted. So records and fields are cut out here, and pymarc decodes MARC-8.
 import codecs
 import re
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from typing import BinaryIO
 
 import pymarc
@@ -65,14 +66,19 @@ def _chunks(file: BinaryIO) -> Iterator[bytes]:
 
 
 def _raw_fields(chunk: bytes, tags: Container[str]) -> list[tuple[str, bytes]]:
-    """Raises ValueError if the leader or the directory is damaged."""
-    base = int(chunk[12:17])
-    directory = chunk[_LEADER_BYTES : base - 1].decode("ascii")
-    entries = _DIRECTORY_ENTRY.findall(directory)
-    if not entries or len(entries) * _ENTRY_BYTES != len(directory) or not 0 < base < len(chunk):
-        raise ValueError
-    places = ((tag, base + int(start), int(length)) for tag, length, start in entries if tag in tags)
-    return [(tag, chunk[start : start + length - 1]) for tag, start, length in places]
+    """Raises ValueError, with the cure, if the record is damaged."""
+    if len(chunk) > bounds.MARC_RECORD_BYTES:
+        raise ValueError(f"the record is {_TOO_LONG}; export it without its items, or as MARCXML")
+    if chunk[:5] != b"%05d" % len(chunk):
+        raise ValueError("the length is not what the leader states; export the record again")
+    with suppress(ValueError):
+        base = int(chunk[12:17])
+        directory = chunk[_LEADER_BYTES : base - 1].decode("ascii")
+        entries = _DIRECTORY_ENTRY.findall(directory)
+        if entries and len(entries) * _ENTRY_BYTES == len(directory) and 0 < base < len(chunk):
+            places = ((tag, base + int(start), int(length)) for tag, length, start in entries if tag in tags)
+            return [(tag, chunk[start : start + length - 1]) for tag, start, length in places]
+    raise ValueError("the leader or directory is damaged; export the record again")
 
 
 def _decoded(data: bytes, encoding: str, errors: str) -> str:
@@ -111,17 +117,6 @@ def _labelled_encoding(chunk: bytes, fields: dict[str, bytes]) -> str:
     return "utf-8" if _OTHER_UNIMARC_SETS.search(fields.get("100", b"")) else _ISO_5426
 
 
-def _checked_fields(number: int, chunk: bytes, choice: FieldChoice) -> list[tuple[str, bytes]] | Fault:
-    if len(chunk) > bounds.MARC_RECORD_BYTES:
-        return Fault(f"the record is {_TOO_LONG}; export it without its items, or as MARCXML", line=number)
-    if chunk[:5] != b"%05d" % len(chunk):
-        return Fault("the length is not what the leader states; export the record again", line=number)
-    try:
-        return _raw_fields(chunk, choice.tags)
-    except ValueError:
-        return Fault("the leader or directory is damaged; export the record again", line=number)
-
-
 def _parse(
     number: int, chunk: bytes, raw: list[tuple[str, bytes]], encoding: str, choice: FieldChoice
 ) -> tuple[int, MarcRecord] | Fault:
@@ -144,8 +139,10 @@ def binary_marc_documents(upload: Upload[DocumentImportOptions], choice: FieldCh
         stated = _OWN_ENCODINGS.get(re.sub("[-_ ]", "", stated.lower())) or codec_named(stated)
     used, mislabelled, is_noted = set(), 0, False
     for number, chunk in enumerate(_chunks(upload.file), 1):
-        if isinstance(raw := _checked_fields(number, chunk, choice), Fault):
-            yield raw
+        try:
+            raw = _raw_fields(chunk, choice.tags)
+        except ValueError as error:
+            yield Fault(str(error), line=number)
             continue
         labelled = stated or _labelled_encoding(chunk, dict(raw))
         encoding = "utf-8" if not stated and labelled != "utf-8" and _is_utf_8_beyond_ascii(chunk) else labelled
