@@ -7,7 +7,7 @@ from searchroc.errors import InvalidInput, NotFound
 from searchroc.reports.scoring import scored_against, stored_descriptors
 from searchroc.schemas.documents import DETAIL_FIELDS, Document, Lookup, Record, RecordList, StoredDocument
 from searchroc.service import Service
-from searchroc.storage import collections, documents, reports
+from searchroc.storage import collections, documents, earlier_versions, reports
 from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import pack_content
 
@@ -17,13 +17,13 @@ def put_document(service: Service, name: str, document_id: str, document: Docume
     if document.id not in (None, document_id):
         raise InvalidInput.at("id", "it differs from the id in the path; leave it out")
     with service.database.writing() as connection:
-        ledger = ReportWriter(connection, name)
-        space = service.spaces.of(connection, ledger.collection)
+        writer = ReportWriter(connection, name)
+        space = service.spaces.of(connection, writer.collection)
         check_has_catalogue(space)
         content, details = packed_document(document, space)
-        existed = documents.put(connection, ledger.collection, document_id, content, details)
-        score_pending(ledger, space, document_id)
-        ledger.finish()
+        existed = documents.put(connection, writer.collection, document_id, content, details)
+        score_pending(writer, space, document_id)
+        writer.finish()
     return _described(documents.as_record(document_id, content, details), space), not existed
 
 
@@ -62,18 +62,20 @@ def packed_document(document: Document, space: Space) -> tuple[str, str | None]:
     return pack_content(content), pack_content(details) if details else None
 
 
-def score_pending(ledger: ReportWriter, space: Space, document_id: str | None = None) -> int:
+def score_pending(writer: ReportWriter, space: Space, document_id: str | None = None) -> int:
     """Scores the reports that waited for this document, or for any that the catalogue now holds."""
-    ledger.flush()
+    writer.flush()
+    if document_id is None:  # one that is put alone belongs to no import
+        earlier_versions.note_scorable(writer.connection, writer.collection.id)
     scored = 0
-    for waiting in reports.scorable(ledger.connection, ledger.collection.id, document_id):
+    for waiting in reports.scorable(writer.connection, writer.collection.id, document_id):
         ids = {stored.row.document_id or "" for stored in waiting}
-        contents = documents.contents(ledger.connection, ledger.collection.id, ids)
+        contents = documents.contents(writer.connection, writer.collection.id, ids)
         described = {key: stored_descriptors(content, space) for key, content in contents.items()}
         for stored in waiting:
             key = stored.row.document_id or ""
-            ledger.replace(stored, scored_against(stored.row, contents[key], described[key]))
-        ledger.flush()
+            writer.replace(stored, scored_against(stored.row, contents[key], described[key]))
+        writer.flush()
         scored += len(waiting)
     return scored
 

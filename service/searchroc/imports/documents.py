@@ -20,7 +20,7 @@ from searchroc.schemas.documents import Document
 from searchroc.schemas.files import DocumentImportOptions, ImportSummary
 from searchroc.service import Service
 from searchroc.settings import MEGABYTE
-from searchroc.storage import collections, documents, earlier_versions, imports, reports
+from searchroc.storage import collections, documents, imports, reports
 from searchroc.storage.bulk import chunks_of_text
 from searchroc.storage.database import Database
 from searchroc.storage.imports import ImportRow
@@ -135,7 +135,6 @@ class CatalogueMerge:
             else:
                 self.staged.apply(entry, changes)
             documents.record_change(connection, collection, added=changes.created - changes.removed)
-            earlier_versions.note_scorable(connection, collection.id)
             scored = score_pending(writer, space)
         imports.change(connection, entry, **changes._asdict())
         writer.finish()

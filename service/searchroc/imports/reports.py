@@ -41,7 +41,7 @@ from searchroc.storage import collections, earlier_versions, imports, reports
 from searchroc.storage.bulk import chunks_of_text
 from searchroc.storage.imports import ImportRow
 from searchroc.storage.report_writer import ReportWriter
-from searchroc.storage.rows import CollectionRow, ReportRow, Stored, pack_content
+from searchroc.storage.rows import ReportRow, Stored, pack_content
 from searchroc.storage.staging import REPORT_TABLES, DerivedIds, StagedReports, staging_connection
 
 
@@ -116,7 +116,11 @@ def import_reports(
                 repeats.store(entry)
                 may_replace = replacements.count or writer.collection.revision != collection.revision
                 replaced = _replace_stored(writer, entry, staged, max_grade, tally) if may_replace else 0
-                _add_new_rows(writer, entry, staged, collection, space, max_grade, tally)
+                scored, pending = staged.move_into(writer, entry.id, max_grade)
+                tally.created, tally.pending = scored + pending, tally.pending + pending
+                if tally.pending and writer.collection.catalogue_revision != collection.catalogue_revision:
+                    tally.pending -= score_pending(writer, space)  # documents that arrived while the file was read
+                writer.finish()
                 imports.change(connection, entry, created=tally.created, replaced=replaced)
             tally.replaced += replaced
             service.intake.reports_created += tally.created
@@ -217,20 +221,3 @@ def _replace_stored(
         staged.drop([new for new, _ in pairs])
         writer.flush()
     return replaced
-
-
-def _add_new_rows(
-    writer: ReportWriter,
-    entry: ImportRow,
-    staged: StagedReports,
-    before: CollectionRow,
-    space: Space,
-    max_grade: float | None,
-    tally: Tally,
-) -> None:
-    scored, pending = staged.move_into(writer, entry.id, max_grade)
-    tally.created, tally.pending = scored + pending, tally.pending + pending
-    if tally.pending and writer.collection.catalogue_revision != before.catalogue_revision:
-        earlier_versions.note_scorable(writer.connection, entry.collection_id)
-        tally.pending -= score_pending(writer, space)  # documents that arrived while the file was read
-    writer.finish()

@@ -107,8 +107,6 @@ def undo_import(service: Service, name: str, import_id: int, params: UndoParams,
         undoing = Undoing(writer, entry, service.spaces.of(connection, writer.collection), caller)
         counts = _UNDO[entry.kind](undoing)
         imports.mark_undone(connection, entry)
-        writer.flush()
-        earlier_versions.note_scorable(connection, entry.collection_id)
         score_pending(writer, undoing.space)
         writer.finish()
         if params.dry_run:
