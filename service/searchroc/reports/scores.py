@@ -7,7 +7,7 @@ from searchroc.errors import InvalidInput, LimitExceeded
 from searchroc.schemas.scores import ScoreBatch, ScoresChanged
 from searchroc.service import Service
 from searchroc.storage import earlier_versions, reports
-from searchroc.storage.bulk import CHUNK, chunks
+from searchroc.storage.bulk import chunks
 from searchroc.storage.earlier_versions import Scores
 from searchroc.storage.report_writer import ReportWriter
 from searchroc.storage.rows import pack_scores, unpack_scores
@@ -37,7 +37,7 @@ def set_scores(service: Service, name: str, batch: ScoreBatch) -> ScoresChanged:
             if (packed := pack_scores(scores)) != old.row.scores:
                 writer.replace(old, old.row._replace(scores=packed))
                 changed += 1
-        for ids in chunks(list(stored), CHUNK):
+        for ids in chunks(stored):
             versions = earlier_versions.of_same_result(ids)
             earlier_versions.change_scores(
                 connection, writer.collection.id, versions, lambda report_id, old: _with_room(old, sent[report_id])
@@ -60,15 +60,13 @@ def _has(table: Table, key: str) -> ColumnElement[bool]:
 
 def delete_score(service: Service, name: str, key: str) -> None:
     """From every report, in one transaction, so that no old value is left beside those that replace it."""
-    has_it = _has(reports_table, key)
     with service.database.writing() as connection:
-        writer, after = ReportWriter(connection, name), 0
-        while page := reports.page(connection, writer.collection.id, has_it, after=after, limit=CHUNK):
+        writer = ReportWriter(connection, name)
+        for page in reports.all_that(connection, writer.collection.id, _has(reports_table, key)):
             for old in page:
                 others = _without(unpack_scores(old.row.scores), key)
                 writer.replace(old, old.row._replace(scores=pack_scores(others)))
             writer.flush()
-            after = page[-1].seq
         versions = _has(earlier_reports, key)
         earlier_versions.change_scores(connection, writer.collection.id, versions, lambda _, old: _without(old, key))
         writer.finish()

@@ -1,6 +1,6 @@
 """Many rows in one call to the driver. Each call releases the GIL, and must then wait to get it back."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, islice, takewhile
 from typing import Any, TypeVar
 
@@ -53,15 +53,9 @@ def size_in_bytes(connection: Connection, *texts: ColumnElement[Any]) -> ColumnE
     return sum((func.coalesce(length, 0) for length in lengths), literal(0, BigInteger))
 
 
-def rows_within_bytes(
-    connection: Connection,
-    statement: Select[*tuple[Any, ...]],
-    *texts: ColumnElement[Any],
-    parameters: Mapping[str, Any] | None = None,
-) -> int:
+def rows_within_bytes(connection: Connection, statement: Select[*tuple[Any, ...]], *texts: ColumnElement[Any]) -> int:
     """How many of the statement's first rows hold no more than a page of these texts; at least 1."""
-    size = size_in_bytes(connection, *texts)
-    with connection.execute(statement.with_only_columns(size), parameters) as sizes:
+    with connection.execute(statement.with_only_columns(size_in_bytes(connection, *texts))) as sizes:
         return max(1, len(list(takewhile(lambda total: total <= limits.PAGE_BYTES, accumulate(sizes.scalars())))))
 
 

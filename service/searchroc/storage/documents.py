@@ -99,13 +99,6 @@ def withdrawn_ids(connection: Connection, collection_id: int) -> Iterator[str]:
     yield from connection.scalars(_removed(collection_id).where(~is_back).execution_options(yield_per=10 * CHUNK))
 
 
-class Citation(NamedTuple):
-    id: str
-    title: str
-    author: str
-    isbns: list[str]
-
-
 def written_by(connection: Connection, collection_id: int, import_id: int, ids: Iterable[str]) -> set[str]:
     """Those of the ids whose documents this import wrote last."""
     statement = select(documents.c.id).where(in_catalogue(collection_id), documents.c.import_id == import_id)
@@ -135,6 +128,13 @@ def rows_of(
     for chunk in chunks(ids):
         if rows := connection.execute(_WHOLE_BY_ID, {"collection_id": collection_id, "ids": chunk}).all():
             yield rows
+
+
+class Citation(NamedTuple):
+    id: str
+    title: str
+    author: str
+    isbns: list[str]
 
 
 def all_citations(connection: Connection, collection_id: int) -> Iterator[Citation]:

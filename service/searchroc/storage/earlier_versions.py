@@ -145,9 +145,8 @@ def pass_on_scored_reports(connection: Connection, entry: ImportRow, heir: Impor
         scored = select(c.collection_id, literal(heir.id), c.seq).where(*_scored_against(connection, entry, table))
         passed = scored.where(c.document_id.in_(ids), ~is_noted).distinct()
         connection.execute(insert(scored_by_import).from_select(noted.keys(), passed))
-    heirs = select(noted.seq).where(noted.collection_id == entry.collection_id, noted.import_id == heir.id)
-    own = (noted.collection_id == entry.collection_id) & (noted.import_id == entry.id)
-    connection.execute(delete(scored_by_import).where(own, noted.seq.in_(heirs.correlate(None))))
+    heirs = select(noted.seq).where(_written_by(heir, scored_by_import)).correlate(None)
+    connection.execute(delete(scored_by_import).where(_written_by(entry, scored_by_import), noted.seq.in_(heirs)))
 
 
 def unscore_kept_reports(connection: Connection, entry: ImportRow) -> None:
@@ -164,7 +163,7 @@ def _scored_against(connection: Connection, entry: ImportRow, table: Table) -> l
         same = (versions.c.id == c.document_id) & (versions.c.content == c.document)
         return exists().where(which, same)
 
-    waited = c.seq.in_(select(noted.seq).where(noted.collection_id == entry.collection_id, noted.import_id == entry.id))
+    waited = c.seq.in_(select(noted.seq).where(_written_by(entry, scored_by_import)))
     since_replaced = _written_by(entry, earlier_documents) & earlier_documents.c.replaced_by.in_(
         _later_catalogues(connection, entry)
     )
@@ -218,7 +217,7 @@ def _kept_for(entry: ImportRow, table: FromClause) -> ColumnElement[bool]:
     return (table.c.collection_id == entry.collection_id) & (table.c.replaced_by == entry.id)
 
 
-def _written_by(entry: ImportRow, table: Table) -> ColumnElement[bool]:
+def _written_by(entry: ImportRow, table: FromClause) -> ColumnElement[bool]:
     return (table.c.collection_id == entry.collection_id) & (table.c.import_id == entry.id)
 
 
@@ -228,9 +227,8 @@ def _is_document_of(entry: ImportRow) -> ColumnElement[bool]:
 
 def _later_catalogues(connection: Connection, entry: ImportRow) -> list[int]:
     """Those that can still be undone. With their ids listed, a search of earlier documents uses the primary key."""
-    c = imports.c
-    later = select(c.id).where(c.collection_id == entry.collection_id, c.id > entry.id, c.is_kept)
-    return list(connection.scalars(later.where(c.kind == "documents", c.created + c.replaced + c.removed > 0)))
+    later = import_log.undoable(connection, entry.collection_id, "documents", after=entry.id)
+    return [each.id for each in later if each.created + each.replaced + each.removed]
 
 
 _LISTED = Table("staged_listed", MetaData(), Column("id", Opaque), prefixes=["TEMPORARY"])
@@ -287,15 +285,14 @@ def pass_on(connection: Connection, entry: ImportRow) -> None:
 
 def _pass_to(connection: Connection, entry: ImportRow, heir: ImportRow) -> None:
     stored, in_collection, earlier = _tables(entry.kind, entry.collection_id)
-    c, kept, superseded = listed_rows.c, earlier.c, earlier.alias()
+    c, superseded = listed_rows.c, earlier.alias()
 
     def is_repeated(row_id: ColumnElement[str]) -> ColumnElement[bool]:
         is_listed = exists().where(c.collection_id == heir.collection_id, c.import_id == heir.id, c.id == row_id)
         return is_listed if heir.repeats_all_up_to is None else ~is_listed
 
     def was_replaced_since(versions: FromClause) -> ColumnElement[bool]:
-        own = (versions.c.collection_id == entry.collection_id) & (versions.c.import_id == entry.id)
-        return own & (versions.c.replaced_by > heir.id) & is_repeated(versions.c.id)
+        return _written_by(entry, versions) & (versions.c.replaced_by > heir.id) & is_repeated(versions.c.id)
 
     still_stands = in_collection & (stored.c.import_id == entry.id) & is_repeated(stored.c.id)
     passed = union(
@@ -303,7 +300,7 @@ def _pass_to(connection: Connection, entry: ImportRow, heir: ImportRow) -> None:
     )
     if entry.kind == "documents":
         pass_on_scored_reports(connection, entry, heir, passed)
-    originals = (kept.collection_id == entry.collection_id) & (kept.replaced_by == entry.id) & kept.id.in_(passed)
+    originals = _kept_for(entry, earlier) & earlier.c.id.in_(passed)
     replaced = connection.execute(update(earlier).where(originals).values(replaced_by=heir.id)).rowcount
     written = connection.execute(update(stored).where(still_stands).values(import_id=heir.id)).rowcount
     written += connection.execute(update(earlier).where(was_replaced_since(earlier)).values(import_id=heir.id)).rowcount

@@ -1,16 +1,9 @@
 """The rows that say which of the dashboard's forms were sent, and what each was answered."""
 
-from typing import NamedTuple
-
-from sqlalchemy import Connection, delete, select, text, update
+from sqlalchemy import Connection, Row, delete, select, text, update
 
 from searchroc.storage.rows import now_micros
 from searchroc.storage.tables import receipts
-
-
-class ReceiptRow(NamedTuple):
-    sealed: bytes | None
-    """None while the form is being carried out."""
 
 
 def claim(connection: Connection, digest: str, expires_at: int) -> bool:
@@ -37,7 +30,7 @@ def drop_finished(connection: Connection) -> int:
     return connection.execute(delete(receipts).where(receipts.c.sealed.is_not(None))).rowcount
 
 
-def find(connection: Connection, digest: str) -> ReceiptRow | None:
+def find(connection: Connection, digest: str) -> Row[bytes | None] | None:
+    """Its `sealed` is None while the form is being carried out."""
     statement = select(receipts.c.sealed).where(receipts.c.digest == digest, receipts.c.expires_at > now_micros())
-    row = connection.execute(statement).first()
-    return None if row is None else ReceiptRow(*row)
+    return connection.execute(statement).first()

@@ -19,6 +19,7 @@ _ALL = select(reports.c.seq, *(reports.c[name] for name in ReportRow._fields)).w
 )
 _BY_ID = _ALL.where(reports.c.id.in_(bindparam("keys", expanding=True)))
 _BY_SEQ = _ALL.where(reports.c.seq.in_(bindparam("keys", expanding=True)))
+IS_PENDING = reports.c.a.is_(None)
 
 
 def _stored(row: Sequence[Any]) -> Stored:
@@ -91,7 +92,7 @@ def scorable(connection: Connection, collection_id: int, document_id: str | None
     """Pending reports whose document has arrived."""
     arrived = exists().where(in_catalogue(collection_id), documents.c.id == reports.c.document_id)
     named = [] if document_id is None else [reports.c.document_id == document_id]
-    return all_that(connection, collection_id, reports.c.a.is_(None), arrived, *named)
+    return all_that(connection, collection_id, IS_PENDING, arrived, *named)
 
 
 def written_by(connection: Connection, collection_id: int, import_id: int) -> Iterator[list[Stored]]:
@@ -102,9 +103,9 @@ def among(seqs: list[int]) -> ColumnElement[bool]:
     return reports.c.seq.in_(seqs)
 
 
-def awaited_ids(connection: Connection, collection_id: int, limit: int) -> list[str]:
+def awaited_ids(connection: Connection, collection_id: int, limit: int, *conditions: ColumnElement[bool]) -> list[str]:
     """Of the first documents that pending reports wait for."""
-    pending = select(reports.c.document_id).where(reports.c.collection_id == collection_id, reports.c.a.is_(None))
+    pending = select(reports.c.document_id).where(reports.c.collection_id == collection_id, IS_PENDING, *conditions)
     return list(connection.scalars(pending.distinct().order_by(reports.c.document_id).limit(limit)))
 
 

@@ -46,7 +46,7 @@ from searchroc.storage.earlier_versions import Repeats
 from searchroc.storage.imports import ImportRow
 from searchroc.storage.leftovers import LargeWrite, deletion, insertion
 from searchroc.storage.report_writer import ReportWriter, terms_used_by
-from searchroc.storage.reports import page
+from searchroc.storage.reports import IS_PENDING, awaited_ids, count, page
 from searchroc.storage.rows import CollectionRow, ReportRow, Stored, pack_content, unpack_content
 from searchroc.storage.tables import VERSION, Opaque, documents, earlier_documents, removed_documents, reports
 
@@ -249,12 +249,8 @@ class StagedReports:
 
     def missing_document_ids(self, limit: int) -> list[str]:
         """Some that the pending rows name."""
-        c = _reports.c
-        return list(
-            self._connection.scalars(
-                select(c.document_id).where(c.a.is_(None)).distinct().order_by(c.document_id).limit(limit)
-            )
-        )
+        ids = select(_reports.c.document_id).where(_reports.c.a.is_(None)).distinct()
+        return list(self._connection.scalars(ids.order_by(_reports.c.document_id).limit(limit)))
 
     def move_into(self, writer: ReportWriter, import_id: int, max_grade: float | None) -> tuple[int, int]:
         """Stores every row left, in the file's order, and counts the scored and the pending."""
@@ -309,6 +305,7 @@ _changes = Table(
     prefixes=["TEMPORARY"],
     sqlite_with_rowid=False,
 )
+_IN_FILE = exists().where(_documents.c.id == reports.c.document_id)
 
 
 class Changes(NamedTuple):
@@ -357,12 +354,11 @@ class StagedDocuments:
 
     def count_awaited(self, collection_id: int) -> int:
         """The pending reports that name these documents."""
-        return self._connection.execute(select(func.count()).where(_pending(collection_id), _IN_FILE)).scalar_one()
+        return count(self._connection, collection_id, IS_PENDING, _IN_FILE)
 
     def ids_still_awaited(self, collection_id: int, limit: int) -> list[str]:
         """Some that pending reports name, and the file lacks."""
-        ids = select(reports.c.document_id).where(_pending(collection_id), ~_IN_FILE).distinct()
-        return list(self._connection.scalars(ids.order_by(reports.c.document_id).limit(limit)))
+        return awaited_ids(self._connection, collection_id, limit, ~_IN_FILE)
 
     def first_ids(self, limit: int) -> list[str]:
         return list(self._connection.scalars(select(_documents.c.id).order_by(_documents.c.position).limit(limit)))
@@ -412,10 +408,3 @@ def writing_the_standby(entry: ImportRow) -> list[LargeWrite]:
 def _new(catalogue_id: ColumnElement[int], entry: ImportRow) -> Select[*tuple[Any, ...]]:
     c = _changes.c
     return select(catalogue_id, c.id, c.content, c.details, literal(entry.id)).where(c.content.is_not(None))
-
-
-_IN_FILE = exists().where(_documents.c.id == reports.c.document_id)
-
-
-def _pending(collection_id: int) -> ColumnElement[bool]:
-    return and_(reports.c.collection_id == collection_id, reports.c.a.is_(None))
