@@ -186,7 +186,7 @@ def open_session(database: Database, known: KnownKeys, key: str) -> str | None:
     token = f"{caller.key_id}.{expires_at}.{secrets.token_hex(24)}"
     _, digest = _claim(known, token)
     with database.writing() as connection:
-        credentials.add(connection, digest, caller.key_id, expires_at, most_for_a_key=SESSIONS_OF_A_KEY)
+        credentials.add_session(connection, digest, caller.key_id, expires_at, most_for_a_key=SESSIONS_OF_A_KEY)
     return token
 
 
@@ -195,13 +195,13 @@ def session_caller(database: Database, known: KnownKeys, token: str) -> Caller |
     if caller is None:
         return None
     with database.reading() as connection:
-        return caller if credentials.is_open(connection, digest) else None
+        return caller if credentials.is_session_open(connection, digest) else None
 
 
 def close_session(database: Database, known: KnownKeys, token: str) -> None:
     if session_caller(database, known, token):
         with database.writing() as connection:
-            credentials.remove(connection, _claim(known, token)[1])
+            credentials.remove_session(connection, _claim(known, token)[1])
 
 
 def _claim(known: KnownKeys, token: str) -> tuple[Caller | None, str]:

@@ -1,9 +1,4 @@
-"""What an import does that its counts do not show, such as adding rows that look like stored reports.
-
-A row without an id gets one from its fields and the import's options. So the same file, imported again with another
-option, gets other ids and would count twice. To notice that, each row is given signatures: what it would share with
-its stored copy under each likely cause. A new row that has a stored report's signature is a likely copy.
-"""
+"""Notes on what an import does that its counts do not show: rows that are replaced, undated, pending or repeated."""
 
 from array import array
 from collections import Counter
@@ -98,6 +93,14 @@ def scale_notes(max_grade: float | None) -> list[Note]:
     return [Note(code="staff_grades", message=message)]
 
 
+def title_notes(rows: int) -> list[Note]:
+    message = (
+        f"The catalogue lacks the records of {counted(rows, 'row')}, so those are scored on their titles alone. "
+        "To score whole records, import the catalogue before this file."
+    )
+    return [Note(code="missing_records", message=message)] if rows else []
+
+
 def pending_notes(pending: int, ids: UnmatchedIds, *, none_matches: bool) -> list[Note]:
     if not pending:
         return []
@@ -166,6 +169,12 @@ class SameIds:
 def lookalike_notes(
     staged: StagedReports, new_rows: int, same_ids: SameIds, collection: CollectionRow, source: str | None
 ) -> list[Note]:
+    """On new rows that look like stored reports.
+
+    A row without an id gets one from its fields and the import's options. So the same file, imported again with another
+    option, gets other ids and would count twice. To notice that, each row is given signatures: what it would share with
+    its stored copy under each likely cause. A new row that has a stored report's signature is a likely copy.
+    """
     total = collection.scored_count + collection.pending_count
     sample = _without(staged.sample(SAMPLE), same_ids.file_positions) if total and new_rows else []
     if not sample:
@@ -226,11 +235,3 @@ def _new_signatures(row: ReportRow) -> Iterator[_Signature]:
 def _day_and_month_swapped(micros: int) -> int:
     moment = from_micros(micros)
     return to_micros(moment.replace(month=moment.day, day=moment.month)) if moment.day <= 12 else micros
-
-
-def title_notes(rows: int) -> list[Note]:
-    message = (
-        f"The catalogue lacks the records of {counted(rows, 'row')}, so those are scored on their titles alone. "
-        "To score whole records, import the catalogue before this file."
-    )
-    return [Note(code="missing_records", message=message)] if rows else []

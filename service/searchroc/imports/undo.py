@@ -42,57 +42,6 @@ class Counts(NamedTuple):
     rescored: int = 0
 
 
-def undo_run(undoing: Undoing) -> Counts:
-    connection, entry = undoing.writer.connection, undoing.entry
-    runs.remove(connection, runs.made_by(connection, entry.collection_id, entry.id))
-    return Counts(removed=1, restored=0)
-
-
-def undo_query_set(undoing: Undoing) -> Counts:
-    connection, entry = undoing.writer.connection, undoing.entry
-    if (made := query_sets.made_by(connection, entry.collection_id, entry.id)) is None:
-        return Counts(0, 0)  # it only repeated the stored set
-    earlier = query_sets.replaced_by(connection, entry.collection_id, entry.id)
-    if heir := earlier_versions.first_to_repeat(connection, made):
-        query_sets.pass_on(connection, made, heir.id)
-        if earlier:
-            query_sets.set_replaced_by(connection, earlier, heir.id)
-        imports.change(connection, heir, created=int(not earlier), replaced=int(bool(earlier)))
-        return Counts(0, 0)
-    if own_runs := runs.find_all(connection, made):
-        keys = {each.id: each.key_id for each in imports.undoable(connection, entry.collection_id, "run")}
-        if undoing.caller.role != "admin" and any(keys.get(run.import_id or 0) != entry.key_id for run in own_runs):
-            raise Forbidden("other keys have stored runs of this query set, which would go with it; use an admin key")
-        message = f"The undo also removes {counted(len(own_runs), 'run')} of the query set {entry.query_set!r}."
-        undoing.notes.append(Note(code="also_undone", message=message))
-    runs.remove_with_set(connection, made)
-    if earlier:  # where a later import has replaced the set, undoing that one must restore what stood before both
-        query_sets.set_replaced_by(connection, earlier, made.replaced_by)
-    if made.replaced_by is None:
-        return Counts(removed=int(not earlier), restored=int(bool(earlier)))
-    return Counts(0, 0)
-
-
-def undo_known_items(undoing: Undoing) -> None:
-    """Before a catalogue is undone: the sets that were made from it, and that ask for its records."""
-    connection, entry = undoing.writer.connection, undoing.entry
-    later = imports.undoable(connection, entry.collection_id, "query_set", after=entry.id)
-    for making in reversed([each for each in later if each.format == KNOWN_ITEMS]):
-        if (made := query_sets.made_by(connection, entry.collection_id, making.id)) is None:
-            continue
-        wanted = [query.wanted or [] for query in query_sets.queries_of(connection, made)]
-        going = documents.written_by(
-            connection, entry.collection_id, entry.id, {each for ids in wanted for each in ids}
-        )
-        if sum(map(going.issuperset, wanted)) > _MOST_LOST * len(wanted):
-            while repeat := earlier_versions.first_to_repeat(connection, made):
-                imports.mark_undone(connection, repeat)
-            message = f"The known items of {making.query_set!r} were made from this catalogue, and go with it."
-            undoing.notes.append(Note(code="also_undone", message=message))
-            undo_query_set(replace(undoing, entry=making))
-            imports.mark_undone(connection, making)
-
-
 def undo_import(service: Service, name: str, import_id: int, params: UndoParams, caller: Caller) -> Undone:
     with service.database.deleting() as connection:
         writer = ReportWriter(connection, name)
@@ -169,7 +118,7 @@ def _undo_documents(undoing: Undoing) -> Counts:
     writer, entry = undoing.writer, undoing.entry
     connection, rescored = writer.connection, 0
     earlier_versions.pass_on(connection, entry)
-    undo_known_items(undoing)
+    _undo_known_items(undoing)
     for scored in earlier_versions.scored_against_documents_of(connection, entry):
         for stored in scored:
             writer.replace(stored, stored.row._replace(**UNSCORED))
@@ -187,12 +136,63 @@ def _undo_searches(undoing: Undoing) -> Counts:
     return Counts(searches.undo(undoing.writer.connection, entry.collection_id, entry.id), restored=entry.replaced)
 
 
+def _undo_run(undoing: Undoing) -> Counts:
+    connection, entry = undoing.writer.connection, undoing.entry
+    runs.remove(connection, runs.made_by(connection, entry.collection_id, entry.id))
+    return Counts(removed=1, restored=0)
+
+
+def _undo_query_set(undoing: Undoing) -> Counts:
+    connection, entry = undoing.writer.connection, undoing.entry
+    if (made := query_sets.made_by(connection, entry.collection_id, entry.id)) is None:
+        return Counts(0, 0)  # it only repeated the stored set
+    earlier = query_sets.replaced_by(connection, entry.collection_id, entry.id)
+    if heir := earlier_versions.first_to_repeat(connection, made):
+        query_sets.pass_on(connection, made, heir.id)
+        if earlier:
+            query_sets.set_replaced_by(connection, earlier, heir.id)
+        imports.change(connection, heir, created=int(not earlier), replaced=int(bool(earlier)))
+        return Counts(0, 0)
+    if own_runs := runs.find_all(connection, made):
+        keys = {each.id: each.key_id for each in imports.undoable(connection, entry.collection_id, "run")}
+        if undoing.caller.role != "admin" and any(keys.get(run.import_id or 0) != entry.key_id for run in own_runs):
+            raise Forbidden("other keys have stored runs of this query set, which would go with it; use an admin key")
+        message = f"The undo also removes {counted(len(own_runs), 'run')} of the query set {entry.query_set!r}."
+        undoing.notes.append(Note(code="also_undone", message=message))
+    runs.remove_with_set(connection, made)
+    if earlier:  # where a later import has replaced the set, undoing that one must restore what stood before both
+        query_sets.set_replaced_by(connection, earlier, made.replaced_by)
+    if made.replaced_by is None:
+        return Counts(removed=int(not earlier), restored=int(bool(earlier)))
+    return Counts(0, 0)
+
+
+def _undo_known_items(undoing: Undoing) -> None:
+    """Before a catalogue is undone: the sets that were made from it, and that ask for its records."""
+    connection, entry = undoing.writer.connection, undoing.entry
+    later = imports.undoable(connection, entry.collection_id, "query_set", after=entry.id)
+    for making in reversed([each for each in later if each.format == KNOWN_ITEMS]):
+        if (made := query_sets.made_by(connection, entry.collection_id, making.id)) is None:
+            continue
+        wanted = [query.wanted or [] for query in query_sets.queries_of(connection, made)]
+        going = documents.written_by(
+            connection, entry.collection_id, entry.id, {each for ids in wanted for each in ids}
+        )
+        if sum(map(going.issuperset, wanted)) > _MOST_LOST * len(wanted):
+            while repeat := earlier_versions.first_to_repeat(connection, made):
+                imports.mark_undone(connection, repeat)
+            message = f"The known items of {making.query_set!r} were made from this catalogue, and go with it."
+            undoing.notes.append(Note(code="also_undone", message=message))
+            _undo_query_set(replace(undoing, entry=making))
+            imports.mark_undone(connection, making)
+
+
 _UNDO: dict[str, Callable[[Undoing], Counts]] = {
     "reports": _undo_reports,
     "documents": _undo_documents,
     "searches": _undo_searches,
-    "query_set": undo_query_set,
-    "run": undo_run,
+    "query_set": _undo_query_set,
+    "run": _undo_run,
 }
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from searchroc.errors import NotFound
 from searchroc.reports.records import count_reports, period_in_micros, stored_filter
-from searchroc.reports.scoring import redate_future_reports
 from searchroc.schemas.reports import Erased, Erasure
 from searchroc.service import Service
 from searchroc.storage import collections, earlier_versions, receipts, reports, searches, set_erasure
@@ -70,7 +69,7 @@ def retention_cutoff(collection: CollectionRow) -> int | None:
 def apply_retention(service: Service, collection: CollectionRow) -> None:
     """An earlier version goes by its own date, so an import with wrong dates can be undone after they have expired."""
     if collection.retention_days:
-        redate_future_reports(service.database, collection.name)
+        _redate_future_reports(service, collection.name)
     _erase(service, collection, _expired, every_version=False)
     searches.apply_retention(service.database, collection)
 
@@ -84,6 +83,26 @@ def apply_all_retention(service: Service) -> None:
             apply_retention(service, collection)
             drop_leftovers(service.database, collection)
     service.database.finish_deletions()
+
+
+def _redate_future_reports(service: Service, name: str) -> None:
+    """Where retention is on, a report dated over a day ahead gets today's date, and so expires like any other."""
+    ahead, after = ReportFilter(start=now_micros() + MICROS_A_DAY).on(), 0
+    while True:
+        # The search may be long, so it runs without the lock and is confirmed under it.
+        with service.database.reading() as connection:
+            found = reports.page(connection, collections.find(connection, name).id, *ahead, after=after, limit=CHUNK)
+        if not found:
+            return
+        with service.database.writing() as connection:
+            writer = ReportWriter(connection, name)
+            if not writer.collection.retention_days:
+                return
+            among = reports.among([stored.seq for stored in found])
+            for stored in reports.page(connection, writer.collection.id, *ahead, among, after=after, limit=CHUNK):
+                writer.replace(stored, stored.row._replace(reported_at=writer.now))
+            writer.finish()
+        after = found[-1].seq
 
 
 def _expired(collection: CollectionRow) -> ReportFilter | None:

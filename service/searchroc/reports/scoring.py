@@ -15,12 +15,8 @@ from searchroc.errors import Busy, InvalidInput
 from searchroc.schemas.base import Note
 from searchroc.schemas.judging import TOP_GRADE
 from searchroc.schemas.reports import Report
-from searchroc.storage import collections, documents, reports, tables
-from searchroc.storage.bulk import CHUNK
-from searchroc.storage.database import Database
-from searchroc.storage.report_writer import ReportWriter
+from searchroc.storage import collections, documents
 from searchroc.storage.rows import (
-    MICROS_A_DAY,
     CollectionRow,
     ReportRow,
     now_micros,
@@ -57,21 +53,6 @@ def with_settled_origin(new: ReportRow, old: ReportRow) -> ReportRow:
     if was_migrated(old) and not new.origin_stated and new.origin == "staff" and (old.grade is not None or old.assumed):
         return new._replace(origin=old.origin, origin_stated=None, max_grade=old.max_grade and new.max_grade)
     return new
-
-
-_SENT_FIELDS = (
-    "query",
-    "relevant",
-    "document_id",
-    "query_id",
-    "grade",
-    "rank",
-    "score",
-    "engine",
-    "reporter",
-    "from_run",
-    "origin",
-)
 
 
 def catalogue_for(connection: Connection, collection_id: int, reports: Iterable[Report]) -> dict[str, str]:
@@ -172,6 +153,21 @@ def redescribed(row: ReportRow, space: Space, *, within_limits: bool = False) ->
     return scored_against(row, row.document, describe(unpack_content(row.document), "document"))
 
 
+_SENT_FIELDS = (
+    "query",
+    "relevant",
+    "document_id",
+    "query_id",
+    "grade",
+    "rank",
+    "score",
+    "engine",
+    "reporter",
+    "from_run",
+    "origin",
+)
+
+
 def differences(new: ReportRow, old: ReportRow, *, is_public: bool = False) -> list[str]:
     """The fields that the caller sent otherwise. A time, document, scale or score that it left out never counts."""
     new = with_settled_origin(new, old)
@@ -222,27 +218,6 @@ def without_future_date(row: ReportRow) -> ReportRow:
     if row.reported_at is not None and row.reported_at > to_micros(datetime.now(UTC) + CLOCK_SKEW):
         return row._replace(reported_at=None)
     return row
-
-
-def redate_future_reports(database: Database, name: str) -> None:
-    """Where retention is on, a report dated over a day ahead gets today's date, and so expires like any other."""
-    ahead = tables.reports.c.reported_at > now_micros() + MICROS_A_DAY
-    after = 0
-    while True:
-        # The search may be long, so it runs without the lock and is confirmed under it.
-        with database.reading() as connection:
-            found = reports.page(connection, collections.find(connection, name).id, ahead, after=after, limit=CHUNK)
-        if not found:
-            return
-        with database.writing() as connection:
-            writer = ReportWriter(connection, name)
-            if not writer.collection.retention_days:
-                return
-            among = tables.reports.c.seq.in_([stored.seq for stored in found])
-            for stored in reports.page(connection, writer.collection.id, ahead, among, after=after, limit=CHUNK):
-                writer.replace(stored, stored.row._replace(reported_at=writer.now))
-            writer.finish()
-        after = found[-1].seq
 
 
 _MOST_KEPT = 64

@@ -4,7 +4,6 @@ Times are microseconds since 1970 in UTC. There are no foreign keys: every write
 row lock, which already rules out orphans, and a check for each row would slow imports.
 A table with a `collection_id` is emptied of a collection's rows when that collection is deleted.
 
-
 A report or a document carries the `import_id` of the import that last wrote it. So nothing is copied of the rows that
 an import creates or leaves alone, only the earlier versions of those that it replaces or removes.
 """
@@ -338,7 +337,7 @@ search_counts = Table(
     Column("collection_id", Integer, primary_key=True),
     Column("day", Integer, primary_key=True),  # as `date.toordinal` counts
     Column("wording", BigInteger, primary_key=True),  # a hash
-    Column("import_id", Integer, primary_key=True),  # 0 for searches that were posted
+    Column("import_id", Integer, primary_key=True),  # 0 or less for searches that were posted
     Column("searches", Integer, nullable=False),
     Column("empty_known", Integer, nullable=False),
     Column("empty", Integer, nullable=False),
