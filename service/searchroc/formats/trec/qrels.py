@@ -25,7 +25,6 @@ _BEIR_FIELDS = Fields(
 )
 _BEIR_COLUMN = re.compile(r"\bcorpus[-_ ]id\b", re.IGNORECASE)
 
-
 Row = tuple[int, Report] | Fault
 Qrels = Rows[list[str]]
 """Each line's topic, document and grade."""
@@ -52,8 +51,9 @@ def _beir_rows(upload: Upload[ReportImportOptions]) -> Qrels:
     table = find_table(upload, matcher)
     check_header(table, matcher, upload.reading)
     upload.reading.format = "beir"
+    fields = ("query_id", "document_id", "grade")
     for row in table.records(upload.reading):
-        yield row if isinstance(row, Fault) else (row[0], [str(row[1][each]).strip() for each in _BEIR_FIELDS.synonyms])
+        yield row if isinstance(row, Fault) else (row[0], [str(row[1][field]).strip() for field in fields])
 
 
 def trec_reports(upload: Upload[ReportImportOptions], topics: Records | None) -> Iterator[Row]:
