@@ -115,6 +115,23 @@ def test_the_steps_lead_from_the_catalogue_to_watching(sqlite_server):
     assert next_step() == "check" and headline(collection).startswith("Search has got worse")
 
 
+def test_the_steps_verdict_follows_each_new_grade(sqlite_server):
+    collection, queries = sqlite_server.new_collection(), [{"query": query} for query in QUERIES]
+    ok(collection.request("PUT", "query-sets/topics", json={"queries": queries}), 201)
+    for engine in ("live", "tuned"):
+        results = [each | {"documents": [{"id": engine}]} for each in queries]
+        ok(collection.request("POST", "query-sets/topics/runs", json={"engine": engine, "results": results}), 201)
+
+    def confirming():
+        return next(each["text"] for each in collection.get("standing")["steps"] if each["name"] == "confirm")
+
+    assert confirming().startswith("Judge a sample")
+    for engine, grade in (("live", 3), ("tuned", 0)):
+        judged = {"document_id": engine, "grade": grade, "relevant": grade > 1, "origin": "staff"}
+        collection.add([each | judged for each in queries])
+    assert confirming().startswith("“tuned” is worse")
+
+
 def test_the_demo_asks_for_the_judging_that_it_is_short_of(service):
     [step] = [each for each in Collection(service, "demo").get("standing")["steps"] if each["name"] == "confirm"]
     assert step["command"] == "searchroc compare demo popular live candidate" and step["text"].startswith("Judge")

@@ -228,6 +228,14 @@ def test_without_a_fitting_catalogue_it_says_why_there_is_no_cause(sqlite_server
         assert re.search("No cause can be given.*tolkein", page_words(library, f"/{page}", show="empty", **params))
 
 
+def test_a_record_that_only_comes_near_is_shown_with_what_it_lacks(sqlite_server):
+    library = stocked(sqlite_server)
+    listed = {"query_set": "set", "run": run_of(library, ["tolkien hobbit atlas"]), "show": "empty"}
+    assert re.search("right book.*The hobbit.*Lacks: atlas", page_words(library, "/engine", **listed))
+    [[row]] = downloads(library, "engine", **listed)
+    assert row["records"] == "The hobbit [lotr] (title: hobbit, author: tolkien, lacks: atlas)"
+
+
 def test_a_wanted_record_is_never_to_be_bought(sqlite_server):
     library = stocked(sqlite_server)
     [item] = empty(library, run_of(library, [{"query": "bilbo", "wanted": ["lotr"]}]))["items"]

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from searchroc.cli.printing import say
+
 if TYPE_CHECKING:
     from searchroc.access.keys import Role
     from searchroc.settings import Settings
@@ -131,12 +133,10 @@ def list_keys(database: str | None) -> None:
 
     with _opened(database) as opened:
         rows = keys.list_keys(opened)
-    click.echo(f"{'id':10}{'role':8}{'collection':20} {'created':12}{'state':9}label")
+    say(f"{'id':10}{'role':8}{'collection':20} {'created':12}{'state':9}label")
     for row in rows:
         created, state = f"{from_micros(row.created_at):%Y-%m-%d}", "revoked" if row.revoked_at else "active"
-        click.echo(
-            f"{row.id:10}{row.role:8}{row.collection or '(all)':20} {created:12}{state:9}{row.label or ''}".rstrip()
-        )
+        say(f"{row.id:10}{row.role:8}{row.collection or '(all)':20} {created:12}{state:9}{row.label or ''}".rstrip())
 
 
 @keys.command("revoke")

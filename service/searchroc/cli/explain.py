@@ -196,7 +196,8 @@ def _in_catalogue(match: RecordMatch | None) -> str:
 
 def _diagnosis_lines(diagnosis: Diagnosis) -> Iterator[str]:
     if diagnosis.cause == "missed":
-        yield "It missed these records, which have all the words. --record ID shows why."
+        fit = "come near" if any(record.missing for record in diagnosis.records) else "have all the words"
+        yield f"It missed these records, which {fit}. --record ID shows why."
     elif diagnosis.cause == "misspelt":
         yield f"The query looks misspelt: {diagnosis.corrected!r} would find these records."
     elif diagnosis.cause:

@@ -163,6 +163,8 @@ Elements = defaultdict[str, list[str]]
 class _Handler(RecordHandler[Elements]):
     """A record is whatever element holds Dublin Core's elements, since repositories name it in many ways."""
 
+    with_markup = frozenset(_ELEMENTS)
+
     def __init__(self) -> None:
         super().__init__()
         self._elements: Elements = defaultdict(list)

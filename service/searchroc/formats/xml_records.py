@@ -25,6 +25,9 @@ class RecordHandler(ContentHandler, ABC, Generic[T]):
     Namespaces are ignored, since records cut from a larger file often lack theirs.
     """
 
+    with_markup: frozenset[str] = frozenset()
+    """The elements whose text includes that of any within them, such as a word in italics."""
+
     def __init__(self) -> None:
         super().__init__()
         self.records: list[T] = []
@@ -46,7 +49,8 @@ class RecordHandler(ContentHandler, ABC, Generic[T]):
         if name == "header":
             self.headers += 1
             self.deleted += attrs.get("status") == "deleted"
-        self._text = []
+        if name in self.with_markup or self.with_markup.isdisjoint(self.parents):
+            self._text = []
         self.start(name, attrs)
         self.parents.append(name)
 

@@ -136,7 +136,8 @@ class RecordMatch(Output):
     missing: list[str]
 
     def __str__(self) -> str:
-        fields = ", ".join(f"{field}: {' '.join(words)}" for field, words in self.fields.items())
+        parts = self.fields | ({"lacks": self.missing} if self.missing else {})
+        fields = ", ".join(f"{field}: {' '.join(words)}" for field, words in parts.items())
         return f"{self.title} [{self.id}]" + (f" ({fields})" if fields else "")
 
 
@@ -144,8 +145,9 @@ class Diagnosis(Output):
     """Why a query finds nothing, by today's catalogue."""
 
     cause: Cause | None = None
-    """`missed`: a record has the words, or is known to be right. `misspelt`: one has them after a small correction.
-    It needs `show=empty` and a fitting catalogue. Wildcards, ranges, OR and a wording with results since have none."""
+    """`missed`: a record has the words, comes near, or is known to be right. `misspelt`: one has them after a small
+    correction. It needs `show=empty` and a fitting catalogue. Wildcards, ranges, OR and a wording with results since
+    have none."""
     corrected: str | None = None
     unknown_words: list[str] = Field(default=[])
     """For `not_in_catalogue`: those that no record has. There are none if records have them, but not together."""

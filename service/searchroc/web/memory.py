@@ -9,7 +9,7 @@ from searchroc.settings import MEGABYTE
 _library = ctypes.CDLL(None) if sys.platform == "linux" else None
 _IS_GLIBC = hasattr(_library, "malloc_trim")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from malloc.h
-PAUSE_SECONDS = 2
+TRIM_SECONDS = 3
 
 
 def reuse_freed_memory() -> None:
@@ -21,13 +21,20 @@ def reuse_freed_memory() -> None:
 
 
 class Trimmer:
-    """Returns freed memory once heavy work has paused. The C library would keep its peak for good."""
+    """Returns freed memory a little after heavy work, and so not between the requests of one page.
+
+    The C library would keep its peak for good.
+    """
 
     def __init__(self) -> None:
-        self._timer: asyncio.TimerHandle | None = None
+        self._is_due = False
 
     def work_ended(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        if _library and _IS_GLIBC:
-            self._timer = asyncio.get_running_loop().call_later(PAUSE_SECONDS, _library.malloc_trim, 0)
+        if _IS_GLIBC and not self._is_due:
+            self._is_due, loop = True, asyncio.get_running_loop()
+            loop.call_later(TRIM_SECONDS, loop.run_in_executor, None, self._trim)
+
+    def _trim(self) -> None:
+        self._is_due = False
+        if _library:
+            _library.malloc_trim(0)

@@ -1,5 +1,6 @@
 """`searchroc run` against a real Meilisearch, from the command's start to its exit."""
 
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -10,7 +11,7 @@ from tests.benchmarks.speed.tables import share, targets_heading
 from tests.benchmarks.speed.timing import timed
 from tests.benchmarks.speed.words import Words, spellings
 from tests.support.search_engines import meilisearch
-from tests.support.server import ok, run_command
+from tests.support.server import COMMAND, environment, ok
 
 RECORDS, DEPTH, CONCURRENCY = 10_000, 20, 4
 _ENGINE_FILE = """
@@ -52,10 +53,12 @@ def asking(size):
         engine_file = bench.folder / "engine.toml"
         engine_file.write_text(_ENGINE_FILE.format(url=url, key=KEY, concurrency=CONCURRENCY))
         arguments = [bench.collection.name, "s", engine_file, "--depth", DEPTH, "--url", bench.server.url, "--key", KEY]
-        rounds = []
+        command_line, rounds = [*COMMAND, "run", *map(str, arguments)], []
         for _ in range(3):  # in turn, since the engine's own speed drifts
             ids, theirs = timed(lambda: _bare_loop(url, queries))
-            command, ours = timed(lambda: run_command("run", *arguments))
+            command, ours = timed(
+                lambda: subprocess.run(command_line, env=environment(), capture_output=True, text=True)
+            )
             assert " 0 failed" in command.stdout, command.stderr
             rounds.append((theirs, ours))
         theirs, ours = np.median(rounds, axis=0)

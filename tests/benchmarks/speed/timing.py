@@ -7,7 +7,7 @@ from statistics import median
 
 import psutil
 
-from searchroc.web.memory import PAUSE_SECONDS
+from searchroc.web.memory import TRIM_SECONDS
 
 
 def seconds_of(work):
@@ -32,7 +32,7 @@ def median_seconds(work, repeats, before=None):
 
 def resident_bytes(server):
     """At rest, when it has returned what it freed."""
-    time.sleep(PAUSE_SECONDS + 0.5)
+    time.sleep(TRIM_SECONDS + 0.5)
     return psutil.Process(server.process.pid).memory_info().rss
 
 

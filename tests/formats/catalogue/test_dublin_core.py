@@ -41,6 +41,11 @@ def test_a_harvest():
     assert (records(reading), reading.format) == ([EXPECTED], "dublin_core")
 
 
+def test_markup_within_an_element_loses_no_word():
+    marked = DC.replace("soils</dc:title>", "<i>soil</i>s</dc:title>").replace("On salt.", "<p>On <b>salt</b>.</p>")
+    assert records(document_reading(harvest(marked))) == [EXPECTED]
+
+
 def test_the_record_s_own_identifier_serves_without_a_header_or_when_asked_for():
     by_link = EXPECTED.model_copy(update={"id": EXPECTED.link})
     assert documents(f"<records>{DC}{DC}</records>") == [by_link, by_link]
