@@ -3,12 +3,11 @@
 import ssl
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import httpx
 from socksio import SOCKSError
@@ -48,9 +47,16 @@ def within(seconds: float, call: Callable[[], T]) -> T:
     except Empty:
         caller = _Caller()
         caller.start()
-    outcome: Future[T] = Future()
-    caller.calls.put((call, outcome))
-    return outcome.result(seconds)
+    caller.calls.put(call)
+    try:
+        result, error = caller.outcomes.get(timeout=seconds)
+    except Empty:
+        caller.calls.put(None)
+        raise TimeoutError from None
+    _idle_callers.put(caller)
+    if error:
+        raise error
+    return cast(T, result)
 
 
 class _Caller(threading.Thread):
@@ -58,17 +64,15 @@ class _Caller(threading.Thread):
 
     def __init__(self) -> None:
         super().__init__(daemon=True)
-        self.calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+        self.calls: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
+        self.outcomes: SimpleQueue[tuple[object, BaseException | None]] = SimpleQueue()
 
     def run(self) -> None:
-        while True:
-            call, outcome = self.calls.get()
+        while call := self.calls.get():
             try:
-                outcome.set_result(call())
+                self.outcomes.put((call(), None))
             except BaseException as error:
-                outcome.set_exception(error)
-            del call, outcome  # or an idle thread would keep a whole answer
-            _idle_callers.put(self)
+                self.outcomes.put((None, error))
 
 
 _idle_callers: SimpleQueue[_Caller] = SimpleQueue()
