@@ -126,8 +126,8 @@ def test_the_steps_verdict_follows_each_new_grade(sqlite_server):
         return next(each["text"] for each in collection.get("standing")["steps"] if each["name"] == "confirm")
 
     assert confirming().startswith("Judge a sample")
-    for engine, grade in (("live", 3), ("tuned", 0)):
-        judged = {"document_id": engine, "grade": grade, "relevant": grade > 1, "origin": "staff"}
+    for engine, value in (("live", 3), ("tuned", 0)):
+        judged = {"document_id": engine, "grade": value, "relevant": value > 1, "origin": "staff"}
         collection.add([each | judged for each in queries])
     assert confirming().startswith("“tuned” is worse")
 

@@ -1,11 +1,13 @@
 import tomllib
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 
 
-def test_httpx_1_is_not_admitted():
-    """Its interface differs, so that every command would fail."""
+@pytest.mark.parametrize("name", ["httpx", "tokenizers"])
+def test_a_version_1_with_another_interface_is_not_admitted(name):
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
-    [httpx] = (each for each in map(Requirement, project["dependencies"]) if each.name == "httpx")
-    assert not any(httpx.specifier.contains(version, prereleases=True) for version in ("1.0.dev3", "1.0"))
+    declared = [*project["dependencies"], *project["optional-dependencies"]["semantic"]]
+    [library] = (each for each in map(Requirement, declared) if each.name == name)
+    assert not any(library.specifier.contains(version, prereleases=True) for version in ("1.0.dev3", "1.0"))
