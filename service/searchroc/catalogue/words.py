@@ -6,7 +6,8 @@ Words are split more freely than descriptors are: this asks whether a reader's w
 import re
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, count
+from itertools import chain, compress, count
+from operator import not_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,14 +56,17 @@ class Chunks:
     def __init__(self) -> None:
         self._numbering = Numbering()
 
+    def __len__(self) -> int:
+        return len(self._numbering)
+
     def read(self, texts: list[bytes], spaced: Callable[[bytes], bytes] = bytes) -> tuple[Ints, Ints, list[bytes]]:
         """Each chunk's text and number, and the chunks that are new. `spaced` may change bytes, but not their count."""
         joined = spaced(b" ".join([b"", *texts, b" " * 8]))
         edges = np.flatnonzero(np.diff(np.frombuffer(joined, np.uint8) == ord(" "))) + 1
-        starts, ends, known = edges[::2].copy(), edges[1::2].copy(), len(self._numbering)
+        starts, ends, known = edges[::2].copy(), edges[1::2].copy(), len(self)
         keys = [_hashes(joined, starts[part], ends[part]) for part in arrays.blocks(len(starts) or 1)]
         self._numbering, numbers = self._numbering.number(np.concatenate(keys))
-        example = np.empty(len(self._numbering) - known, np.int64)
+        example = np.empty(len(self) - known, np.int64)
         new = np.flatnonzero(numbers >= known)
         example[numbers[new] - known] = new
         counts = np.diff(starts.searchsorted(np.cumsum(np.fromiter(map(len, texts), np.int64) + 1)), prepend=0)
@@ -135,20 +139,19 @@ class WordIndex:
         self._stem = stemmer_of(self._language)
         self.ids: list[str] = []
         chunks, pairs, lengths = Chunks(), array("q"), array("q")
-        stems, owners, spellings, numbers = array("q"), array("i"), list[str](), count()
+        stems, owners, spellings = array("q"), array("i"), list[str]()
         for rows in blocks:
             # A few records at a time stay in the processor's cache.
             texts = list(chain.from_iterable(map(_texts, bulk.chunks(rows, 100))))
+            known = len(chunks)
             places, read, new = chunks.read(texts, _spaced)
             pairs.frombytes(Postings.packed(read, places + _STRIDE * len(self.ids)).tobytes())
             lengths.extend(np.bincount(places, minlength=_STRIDE * len(rows))[::_STRIDE].tolist())
             self.ids += [row[0] for row in rows]
-            for chunk, number in zip(new, numbers, strict=False):
-                for spelling in self._spelled(chunk) if chunk.isalnum() else self._whole_and_parts(chunk):
-                    stems.append(hash(spelling if spelling.isdigit() else self._stem(spelling)))
-                    owners.append(number)
-                    if spelling.isalpha():
-                        spellings.append(spelling)
+            numbers, words = self._words_in(new, known)
+            owners.extend(numbers)
+            stems.extend([hash(word if word.isdigit() else self._stem(word)) for word in words])
+            spellings += filter(str.isalpha, words)
         self.title_lengths, self._postings = np.asarray(lengths), Postings(pairs)
         order = np.argsort(stems)
         self._stems, self._owners = np.asarray(stems)[order], np.asarray(owners)[order]
@@ -158,9 +161,16 @@ class WordIndex:
         self._first_letters = np.array(spellings, "U1").view(np.uint32)
         self.nbytes = self._postings.nbytes + 80 * len(self.ids) + 12 * len(stems) + 80 * len(spellings)
 
-    def _whole_and_parts(self, chunk: bytes) -> set[str]:
-        """O'Brien and U.S.A. are found either way."""
-        return {spelling for part in {chunk, *_JOINT.split(chunk)} for spelling in self._spelled(part)}
+    def _words_in(self, chunks: list[bytes], first: int) -> tuple[list[int], list[str]]:
+        """Each word's chunk, numbered from `first`, and its spelling. Nearly every chunk is its own spelling."""
+        is_plain = [chunk.isalpha() or (chunk.isdigit() and len(chunk) != 10) for chunk in chunks]
+        numbers, words = list(compress(count(first), is_plain)), list(map(bytes.decode, compress(chunks, is_plain)))
+        for number, chunk in compress(enumerate(chunks, first), map(not_, is_plain)):
+            # O'Brien and U.S.A. are found either way.
+            found = {spelling for part in {chunk, *_JOINT.split(chunk)} for spelling in self._spelled(part)}
+            numbers += [number] * len(found)
+            words += found
+        return numbers, words
 
     def _spelled(self, chunk: bytes) -> list[str]:
         if chunk.isalnum():
