@@ -22,7 +22,7 @@ def stock(bench, queries):
 
 
 def _addresses(bench, **selection):
-    """One for each page or plot, and each set of parameters that it is linked with."""
+    """One for each page or plot, and each set of parameters that it is linked with. The crawl also warms them."""
     home = bench.server.http.build_request("GET", f"/collections/{bench.collection.name}", params=selection).url
     found = {}
     for page in crawl(bench.server.http, home.raw_path.decode()):
