@@ -67,8 +67,8 @@ def in_order(values: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
 
 def distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """The distinct values in order, and which of them each is. Whole numbers that lie close together need no sort."""
-    if len(values) and float(values[0]).is_integer() and np.ptp(values) <= 2 * len(values):
-        lowest = values.min()
+    is_whole = len(values) and float(values[0]).is_integer()
+    if is_whole and values.max().item() - (lowest := values.min()).item() <= 2 * len(values):  # NumPy's could overflow
         offsets = (values - lowest).astype(np.intp, copy=False)
         if values.dtype.kind != "f" or (offsets + lowest == values).all():
             is_held = np.zeros(offsets.max() + 1, bool)
