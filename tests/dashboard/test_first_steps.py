@@ -20,7 +20,8 @@ def test_the_commands_work_in_the_order_shown_and_leave_an_admin_key(sqlite_url,
     (tmp_path / "judgements.csv").write_text(JUDGEMENTS)
     with App(sqlite_url) as server:
         server.new_collection(name="books")
-        blocks = re.findall(r"<pre>(.*?)</pre>", server.http.get("/collections/books/setup").text, re.DOTALL)
+        page = server.http.get(f"{server.url}/collections/books/setup")  # its commands name the address that was asked
+        blocks = re.findall(r"<pre>(.*?)</pre>", page.text, re.DOTALL)
         keys = []
         for line in html.unescape("\n".join(blocks)).splitlines():
             done = run_command(*shlex.split(line)[1:], cwd=tmp_path, database_url=sqlite_url)
