@@ -22,9 +22,10 @@ _USUAL_LONGEST_QUERY = 20
 
 def engine_order(selected: Selected, measure: AnyMeasure, confidence: float) -> EngineOrder | None:
     """A paired t test over the queries. None without ranks, and for a measure that is the engine's own order."""
+    if measure in (ENGINE_RANK, ENGINE_SCORE):
+        return None
     ranked = ranked_part(selected.having([measure]))
-    engines = int(np.count_nonzero(np.bincount(ranked.column("engine"))))
-    if measure in (ENGINE_RANK, ENGINE_SCORE) or not engines:
+    if not (engines := int(np.count_nonzero(np.bincount(ranked.column("engine"))))):
         return None
     before, after = areas_of_reranking(selected, measure)
     reranking: Literal["better", "worse", "no_clear_difference", "too_few_queries"] = "too_few_queries"
